@@ -1,0 +1,13 @@
+"""Names for the kinds of array that stages hand to each other.
+
+Coordinates are pixels of the upright picture, x to the right and y down, with pixel centres at whole numbers.
+Angles are radians from the +x axis towards +y.
+"""
+
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Picture: TypeAlias = NDArray[Any]  # height x width x 3, uint8, blue-green-red
+Mask: TypeAlias = NDArray[Any]  # height x width, bool

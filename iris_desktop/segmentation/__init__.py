@@ -1,0 +1,1 @@
+"""Locate eyes, refine their circles, mask, track, unwrap and measure quality."""

@@ -1,0 +1,1 @@
+"""Trains the finder and the segmenter. Needs the `train` extra; nothing else imports it."""

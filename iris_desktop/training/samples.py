@@ -1,0 +1,101 @@
+"""Turns scenes into the pictures and targets that each network learns from."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from iris_desktop.arrays import Array, Picture
+from iris_desktop.segmentation.inputs import CROP_RADIUS, CROP_SIZE, FINDER_RADII, FINDER_STRIDE, FINDER_UNIT, LAYERS
+from iris_desktop.synthetic.lens import photograph, to_picture
+from iris_desktop.training import scenes
+from iris_desktop.training.portraits import Portrait
+from iris_desktop.training.variety import any_damage
+
+FINDER_SIZE = 64  # pixels of one training picture
+
+
+def _any_scene(rng: Generator, portraits: list[Portrait], size: int, radius: float, shares: list[float]) -> scenes.Scene:
+    """`shares`: rendered open, real open, closed, covered, face part, clutter."""
+    portrait = portraits[rng.integers(len(portraits))]
+    match rng.choice(len(shares), p=shares):
+        case 0:
+            scene = scenes.rendered_eye(rng, portrait, size, radius)
+        case 1:
+            scene = scenes.real_eye(rng, portrait, size, radius)
+        case 2:
+            scene = scenes.rendered_eye(rng, portrait, size, radius, closed=True)
+        case 3:
+            under = scenes.real_eye if rng.random() < 0.5 else scenes.rendered_eye
+            scene = scenes.covered(rng, under(rng, portrait, size, radius), radius)
+        case 4:
+            scene = scenes.face_part(rng, portrait, size, radius)
+        case _:
+            scene = scenes.no_eye(rng, size, radius)
+    scenes.relight(rng, scene, radius)
+    return scene
+
+
+def _placement(rng: Generator, source: int, target: int, shift: Array) -> Array:
+    """A random head tilt and mirroring that takes the scene's middle to `shift` from the target's."""
+    middle = (source - 1) / 2
+    matrix = cv2.getRotationMatrix2D((middle, middle), rng.normal(0, rng.choice([6, 6, 22])), 1)
+    matrix[:, 2] += (target - source) / 2 + shift
+    if rng.random() < 0.5:
+        matrix[0] = (0, 0, target - 1) - matrix[0]
+    return matrix
+
+
+def _shoot(rng: Generator, scene: scenes.Scene, matrix: Array, size: int, radius: float) -> Picture:
+    picture = cv2.warpAffine(to_picture(scene.canvas), matrix, (size, size), borderMode=cv2.BORDER_REPLICATE)
+    picture = photograph(picture, any_damage(rng, radius, scene.grey), rng)
+    if scene.grey or rng.random() < 0.1:
+        picture = cv2.merge([picture[..., rng.integers(1, 3)]] * 3)
+    if rng.random() < 0.35:  # the frame ends here, and beyond it inference pads with black
+        middle = matrix @ ((len(scene.canvas) - 1) / 2, (len(scene.canvas) - 1) / 2, 1)
+        reach = radius * (0.85 + rng.choice([0.6, 2, 5]) * rng.random((2, 2)))
+        (left, top), (right, bottom) = np.maximum([middle - reach[0], middle + reach[1]], 0).astype(int)
+        picture[:top], picture[bottom:], picture[:, :left], picture[:, right:] = 0, 0, 0, 0
+    return picture
+
+
+def segmenter_sample(rng: Generator, portraits: list[Portrait]) -> tuple[Array, ...]:
+    """A crop, its maps (0 to 255), how far each map is trusted, and its verdict."""
+    slack = rng.choice([0.35, 1.0])  # a settled crop, or the finder's or the last frame's guess
+    radius = CROP_RADIUS * float(np.exp(np.clip(rng.normal(0, 0.2 * slack), -0.45, 0.4)))
+    size = CROP_SIZE + 32
+    scene = _any_scene(rng, portraits, size, radius, [0.62, 0.1, 0.05, 0.03, 0.09, 0.11])
+    matrix = _placement(rng, size, CROP_SIZE, np.clip(rng.normal(0, 0.28 * slack, 2), -0.65, 0.65) * CROP_RADIUS)
+    picture = _shoot(rng, scene, matrix, CROP_SIZE, radius)
+    maps = np.zeros((len(LAYERS), CROP_SIZE, CROP_SIZE), np.uint8)
+    if scene.maps is not None:
+        for target, layer in zip(maps, cv2.split(scene.maps), strict=True):
+            target[:] = cv2.warpAffine(to_picture(layer), matrix, (CROP_SIZE, CROP_SIZE), borderMode=cv2.BORDER_REPLICATE)
+    return picture, maps, np.array(scene.trust, np.float32), np.array(scene.verdict)
+
+
+def finder_sample(rng: Generator, portraits: list[Portrait]) -> tuple[Array, ...]:
+    """A small scene, and per cell: is it an iris, how much that counts, and the iris's offset and size."""
+    in_range = rng.random() < 0.88
+    radius = float(np.exp(rng.uniform(*np.log(FINDER_RADII if in_range else (9.5, 22)))))
+    size = 2 * FINDER_SIZE  # drawn at twice the size, since a three-pixel iris would alias
+    scene = _any_scene(rng, portraits, size + 32, 2 * radius, [0.46, 0.17, 0.02, 0, 0.17, 0.18])
+    matrix = _placement(rng, size + 32, size, rng.uniform(-24, 24, 2))
+    picture = cv2.resize(_shoot(rng, scene, matrix, size, 2 * radius), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    cells = np.arange(FINDER_SIZE // FINDER_STRIDE) * FINDER_STRIDE + (FINDER_STRIDE - 1) / 2
+    target = np.zeros((5, cells.size, cells.size), np.float32)
+    target[1] = 1
+    for x, y, r in scene.irises:
+        x, y = (matrix @ (x, y, 1) - 0.5) / 2
+        r /= 2
+        if not (0.65 * FINDER_RADII[0] < r < 1.35 * FINDER_RADII[1]):
+            continue
+        dx, dy = np.meshgrid(x - cells, y - cells)
+        distance = np.maximum(np.abs(dx), np.abs(dy))
+        target[1, distance < 10] = 0
+        framed = 0 <= min(x, y) and max(x, y) < FINDER_SIZE - 1 and picture[int(y), int(x)].any()
+        if framed and 0.85 * FINDER_RADII[0] <= r <= FINDER_RADII[1]:
+            near = distance < 5.5
+            target[:2, near] = 1
+            target[2, near], target[3, near] = dx[near] / FINDER_UNIT, dy[near] / FINDER_UNIT
+            target[4, near] = np.log(r / FINDER_UNIT)
+    return picture, target

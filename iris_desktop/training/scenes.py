@@ -1,0 +1,135 @@
+"""Labelled training scenes: a square canvas with an iris, or something else, in the middle."""
+
+from dataclasses import dataclass, field, replace
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from iris_desktop.arrays import Array
+from iris_desktop.segmentation.inputs import LAYERS, VERDICTS
+from iris_desktop.synthetic.anatomy import Pose
+from iris_desktop.synthetic.eye import Patch, blend, draw_eye, shade
+from iris_desktop.synthetic.surround import draw_glasses, draw_socket, draw_stray_hair
+from iris_desktop.synthetic.texture import skin, smooth_noise
+from iris_desktop.training.clutter import clutter, random_colour
+from iris_desktop.training.portraits import Portrait, view
+from iris_desktop.training.variety import any_anatomy, any_pose
+
+NO_EYE, OPEN, CLOSED = range(len(VERDICTS))
+
+
+@dataclass
+class Scene:
+    canvas: Array
+    verdict: int
+    irises: list[tuple[float, float, float]] = field(default_factory=list)
+    maps: Array | None = None
+    trust: tuple[float, ...] = (0.0,) * len(LAYERS)  # how much each map counts in the loss
+    grey: bool = False
+
+
+def _irises_in_view(portrait: Portrait, x: float, y: float, zoom: float, size: int) -> list[tuple[float, float, float]]:
+    middle = (size - 1) / 2
+    return [(middle + (eye.x - x) * zoom, middle + (eye.y - y) * zoom, eye.radius * zoom) for eye in portrait.eyes]
+
+
+def real_eye(rng: Generator, portrait: Portrait, size: int, radius: float) -> Scene:
+    eye = portrait.eyes[rng.integers(2)]
+    zoom, middle = radius / eye.radius, (size - 1) / 2
+    opening = np.zeros((size, size), np.uint8)
+    cv2.fillPoly(opening, [np.rint((eye.outline - (eye.x, eye.y)) * zoom + middle).astype(np.int32)], 1)
+    maps = np.zeros((size, size, len(LAYERS)), np.float32)
+    rows, columns = np.ogrid[:size, :size]
+    maps[..., 0], maps[..., 1] = opening, np.hypot(rows - middle, columns - middle) < radius
+    irises = _irises_in_view(portrait, eye.x, eye.y, zoom, size)
+    return Scene(view(portrait.levels, eye.x, eye.y, zoom, size), OPEN, irises, maps, (0.4, 0.15, 0, 0, 0))
+
+
+def face_part(rng: Generator, portrait: Portrait, size: int, radius: float) -> Scene:
+    """A dark spot of a portrait that is not an iris: a nostril, a mouth corner, an ear, hair."""
+    level = int(rng.integers(0, 4))
+    spot = rng.uniform(5, 12) * 2**level
+    picture = portrait.levels[level + 2]
+    near_features = portrait.landmarks[rng.integers(34, len(portrait.landmarks), 8)] + rng.normal(0, spot, (8, 2))
+    places = near_features if rng.random() < 0.6 else rng.uniform(0, portrait.levels[0].shape[1::-1], (8, 2))
+
+    def darkness(place: Array) -> float:
+        if any(np.hypot(*(place - (eye.x, eye.y))) < 2.5 * eye.radius and spot < 3 * eye.radius for eye in portrait.eyes):
+            return -np.inf
+        around = cv2.getRectSubPix(picture, (9, 9), (place / 2 ** (level + 2)).tolist())
+        return float(around.mean() - around[3:6, 3:6].mean())
+
+    x, y = max(places, key=darkness)
+    zoom = radius / spot
+    return Scene(view(portrait.levels, x, y, zoom, size), NO_EYE, _irises_in_view(portrait, x, y, zoom, size))
+
+
+def no_eye(rng: Generator, size: int, radius: float) -> Scene:
+    return Scene(clutter(rng, size, radius), NO_EYE)
+
+
+def rendered_eye(rng: Generator, portrait: Portrait, size: int, radius: float, closed: bool = False) -> Scene:
+    infrared, scope = rng.random() < 0.27, not closed and rng.random() < 0.1
+    anatomy = any_anatomy(rng, infrared)
+    pose = any_pose(rng, anatomy, infrared or scope)
+    if scope:  # an ophthalmic camera: lids out of the way, a round field stop
+        anatomy = replace(anatomy, lids=replace(anatomy.lids, upper=rng.uniform(1, 2), lower=rng.uniform(1.1, 2)))
+        anatomy = replace(anatomy, sclera=anatomy.sclera * (1 if infrared else rng.uniform((0.6, 0.85, 1.1), (1, 1, 1.3))))
+        pose = replace(pose, gaze=(0, 0), openness=1)
+    if closed:
+        pose = Pose((0, 0), max(0, rng.uniform(-0.15, 0.1)), glints=())
+    middle = (size - 1) / 2
+    x, y = middle - pose.gaze[0] * radius, middle - pose.gaze[1] * radius
+    places = [(x, y)]
+    if rng.random() < 0.55:
+        host = portrait.eyes[rng.integers(2)]
+        zoom = radius / host.radius * rng.uniform(0.85, 1.1)
+        centre = host.x + (middle - x) / zoom, host.y + (middle - y) / zoom
+        canvas = view(portrait.eyeless, *centre, zoom, size)
+        places += [iris[:2] for iris in _irises_in_view(portrait, *centre, zoom, size) if abs(iris[0] - x) > 4 * radius]
+        tone = canvas[int(middle - radius) : int(middle + radius), int(middle - radius) : int(middle + radius)].mean((0, 1))
+        if infrared:
+            canvas = cv2.merge([canvas[..., 2] * float(anatomy.skin[0] / (tone[2] + 0.02))] * 3)
+        else:
+            anatomy = replace(anatomy, skin=tone)
+    else:
+        canvas = skin(rng, (size, size), anatomy.skin, radius)
+        draw_socket(canvas, x, y, radius, anatomy)
+    truths = [draw_eye(canvas, *place, radius, anatomy, pose) for place in places if -radius < place[0] < size + radius]
+    maps = truths[0].full_maps(canvas.shape)
+    if rng.random() < 0.08:
+        maps[..., 3] = np.maximum(maps[..., 3], draw_stray_hair(canvas, x, y, radius, anatomy, rng) * maps[..., 0])
+    if scope:
+        field_stop = Patch.around(canvas, *(middle + rng.normal(0, 0.05 * radius, 2)), radius, (np.inf, np.inf))
+        visible = field_stop.inside(rng.uniform(1.08, 1.5) - np.hypot(field_stop.u, field_stop.v))
+        shade(canvas, visible)
+        maps[..., 0] *= visible
+    elif rng.random() < 0.15:
+        draw_glasses(canvas, x, y, radius, rng)
+    if closed:
+        return Scene(canvas, CLOSED, [], maps, (1, 0, 0, 0, 0), infrared)
+    return Scene(canvas, OPEN, [truth.limbus for truth in truths], maps, (1.0,) * len(LAYERS), infrared)
+
+
+def covered(rng: Generator, scene: Scene, radius: float) -> Scene:
+    """The same eye behind a card, often of its own skin's colour, which must not pass for a closed lid."""
+    size = len(scene.canvas)
+    patch = Patch.around(scene.canvas, size / 2, size / 2, radius, (np.inf, np.inf))
+    across, down = rng.uniform(1.1, 4), rng.uniform(1.1, 2.5)
+    u, v = patch.u + rng.uniform(-1, 1) * (across - 1.1), patch.v + rng.uniform(-1, 1) * (down - 1.1)
+    depth = np.minimum(across - np.abs(u), down - np.abs(v))
+    colour = np.median(scene.canvas[::8, ::8], axis=(0, 1)) * rng.uniform(0.8, 1.3)
+    shade(scene.canvas, 1 - rng.uniform(0, 0.5) * patch.inside(depth + 0.08, 0.15))
+    card = skin(rng, (size, size), colour if rng.random() < 0.75 else random_colour(rng), radius)
+    blend(scene.canvas, card, patch.inside(depth))
+    return Scene(scene.canvas, NO_EYE, grey=scene.grey)
+
+
+def relight(rng: Generator, scene: Scene, radius: float) -> None:
+    """Uneven light, haze, and now and then the edge of the frame."""
+    size = len(scene.canvas)
+    shade(scene.canvas, np.exp(0.45 * rng.random() ** 2 * smooth_noise(rng, (size, size), radius * rng.uniform(2, 6))))
+    if rng.random() < 0.25:
+        haze = rng.uniform(0, 0.45)
+        scene.canvas = scene.canvas * (1 - haze) + haze * rng.uniform(0.2, 0.7)
