@@ -128,14 +128,14 @@ def in_near_infrared(anatomy: Anatomy, rng: Generator, pattern_seed: int) -> Ana
     """The same eye under infrared light, where melanin is clear: a pale iris with a faint limbus."""
     grey = np.ones(3)
     sclera = rng.uniform(0.5, 0.9)
-    outer = sclera * rng.uniform(0.5, 0.92)
+    outer = sclera * rng.uniform(0.5, 0.94)
     return replace(
         anatomy,
         iris=paint_iris(
             pattern_seed, grey * outer * rng.uniform(0.8, 1.2), grey * outer, rng.uniform(0.02, 0.13), rng.uniform(0, 0.15)
         ),
         limbus_softness=rng.uniform(0.06, 0.25),
-        pupil_colour=grey * outer * rng.uniform(0.03, 0.65),
+        pupil_colour=grey * outer * (0.03 + 0.62 * rng.random() ** 1.5),
         sclera=grey * sclera,
         skin=grey * sclera * rng.uniform(0.8, 1.4),
         hair=grey * rng.uniform(0.05, 0.35),

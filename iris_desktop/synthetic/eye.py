@@ -92,16 +92,18 @@ def draw_eye(canvas: Array, x: float, y: float, radius: float, anatomy: Anatomy,
 
     _draw_lids(picture, patch, anatomy, pose, below_upper, above_lower)
     blend(picture, ball, opening)
+    blend(picture, np.ones(3), _tear_line(patch, anatomy, pose))
     lashes = _lashes(patch, anatomy, pose)
     blend(picture, anatomy.hair, lashes)
     canvas[patch.window] = picture
 
+    near_opening = patch.inside(np.minimum(below_upper, above_lower) + 0.08)
     mean_radius = radius * _foreshortening(pose) ** 0.5
     return Truth(
         patch.window,
         (x + pose.gaze[0] * radius, y + pose.gaze[1] * radius, mean_radius),
         (x + pupil_centre[0] * radius, y + pupil_centre[1] * radius, mean_radius * pose.pupil_ratio),
-        cv2.merge([opening, disc, pupil, lashes * opening, glints * opening]),
+        cv2.merge([opening, disc, pupil, lashes * near_opening, glints * opening]),
     )
 
 
@@ -182,6 +184,14 @@ def _draw_lids(
     shade(picture, np.maximum(1 - dark * wide, 0.05))
     line = patch.inside(anatomy.liner / 2 - np.abs(below_upper + anatomy.liner / 2), 0.6 * anatomy.liner)
     blend(picture, anatomy.hair, line * along * rng.uniform(0.45, 1))
+
+
+def _tear_line(patch: Patch, anatomy: Anatomy, pose: Pose) -> Array:
+    """Sparkles where the lower lid is wet."""
+    rng = np.random.default_rng(anatomy.seed + 4)
+    along = rng.uniform(-1.2, 1.2, (rng.integers(0, 5), 1)) + np.linspace(0, rng.uniform(0.03, 0.25), 3)
+    sparkles = np.stack([along, anatomy.lids.edges(along, pose.openness)[1] + 0.02], -1)
+    return patch.strokes(sparkles, 0.035) * rng.random()
 
 
 def _lashes(patch: Patch, anatomy: Anatomy, pose: Pose) -> Array:

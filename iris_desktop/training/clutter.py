@@ -15,8 +15,8 @@ def random_colour(rng: Generator) -> Array:
 
 
 def _backdrop(rng: Generator, size: int) -> Array:
-    canvas = np.full((size, size, 3), random_colour(rng), np.float32)
-    for _ in range(rng.integers(0, 4)):
+    canvas = np.full((size, size, 3), random_colour(rng) ** rng.choice([1, 0.2]), np.float32)
+    for _ in range(rng.choice([0, 0, 1, 2, 3])):
         noise = smooth_noise(rng, (size, size), 2 ** rng.uniform(1, 6.5))
         blend(canvas, random_colour(rng), np.clip(noise * 2 ** rng.uniform(-3, 2) + rng.uniform(-1, 0.5), 0, 1))
     return canvas
@@ -25,7 +25,7 @@ def _backdrop(rng: Generator, size: int) -> Array:
 def _scribble(rng: Generator, canvas: Array, radius: float) -> Array:
     """Add bars, boxes, curves and lettering."""
     picture, size = to_picture(canvas), len(canvas)
-    for _ in range(int(rng.integers(0, 6) ** 2)):
+    for _ in range(rng.choice([0, 0, 0, 1, 4, 9, 25])):
         colour = (random_colour(rng) * 255).tolist()
         start, end = rng.integers(-size // 4, size + size // 4, (2, 2)).tolist()
         width = int(1 + radius * rng.random() ** 3)
@@ -61,14 +61,17 @@ def _round_thing(rng: Generator, canvas: Array, x: float, y: float, radius: floa
     blend(picture, colour, disc)
     swirl = smooth_noise(rng, (patch.v.size, patch.u.size), max(1, radius * rng.uniform(0.1, 1)))
     shade(picture, 1 + disc * (rng.uniform(0, 0.5) ** 2 * swirl - rng.uniform(-0.3, 0.6) * distance**2))
+    if rng.random() < 0.2:  # a washer, a paper clip's loop, a letter: the backdrop shows through
+        gap = np.maximum(np.abs(patch.u - rng.normal(0, 0.5)) - rng.uniform(0, 0.2), patch.v * rng.choice([-1, 1]))
+        hole = rng.uniform(0.2, 0.85) - np.hypot(patch.u - rng.normal(0, 0.1), patch.v * rng.uniform(0.7, 1.4))
+        blend(picture, canvas[0, 0].copy(), patch.inside(np.maximum(hole, -gap if rng.random() < 0.5 else -1)))
     if rng.random() < 0.3:
         ring = rng.uniform(0.03, 0.25) - np.abs(distance - rng.uniform(0.2, 1))
         blend(picture, random_colour(rng), patch.inside(ring))
-    for spots, tone in ((rng.choice([0, 0, 0, 4, 20]), random_colour(rng) * 0.4), (rng.integers(0, 4), np.ones(3))):
-        cover = np.zeros_like(disc)
-        for u, v in rng.uniform(-0.75, 0.75, (spots, 2)):
-            cover = np.maximum(cover, patch.inside(rng.uniform(0.02, 0.17) - np.hypot(patch.u - u, patch.v - v)))
-        blend(picture, tone, cover * disc)
+    for spots, tone in ((rng.choice([0, 0, 0, 0, 4, 20, 200]), random_colour(rng) * 0.4), (rng.integers(0, 4), np.ones(3))):
+        for places in np.array_split(rng.uniform(-1, 1, (spots, 1, 2)), 2):
+            dots = patch.strokes(np.repeat(places, 2, axis=1), rng.uniform(0.05, 0.45) / (1 + spots / 50))
+            blend(picture, tone, dots * disc)
 
 
 def clutter(rng: Generator, size: int, radius: float) -> Array:
@@ -76,6 +79,9 @@ def clutter(rng: Generator, size: int, radius: float) -> Array:
     canvas = _scribble(rng, _backdrop(rng, size), radius)
     colour = random_colour(rng) * rng.uniform(0.2, 1)
     pitch = radius * rng.uniform(2.1, 4)
+    if rng.random() < 0.15:  # a speck, which is no pupil without an iris around it
+        _round_thing(rng, canvas, size / 2, size / 2, radius * rng.uniform(0.15, 0.5), colour)
+        return cv2.GaussianBlur(canvas, (0, 0), radius * rng.uniform(0.02, 0.15))
     match rng.integers(4):
         case 0:
             places = [(column * pitch, row * pitch) for column in (-1, 0, 1) for row in (-1, 0, 1)]

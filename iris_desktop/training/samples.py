@@ -15,7 +15,7 @@ FINDER_SIZE = 64  # pixels of one training picture
 
 
 def _any_scene(rng: Generator, portraits: list[Portrait], size: int, radius: float, shares: list[float]) -> scenes.Scene:
-    """`shares`: rendered open, real open, closed, covered, face part, clutter."""
+    """`shares`: rendered open, real open, closed, covered, face part, wrong size, clutter."""
     portrait = portraits[rng.integers(len(portraits))]
     match rng.choice(len(shares), p=shares):
         case 0:
@@ -29,6 +29,8 @@ def _any_scene(rng: Generator, portraits: list[Portrait], size: int, radius: flo
             scene = scenes.covered(rng, under(rng, portrait, size, radius), radius)
         case 4:
             scene = scenes.face_part(rng, portrait, size, radius)
+        case 5:
+            scene = scenes.wrong_size(rng, portrait, size, radius)
         case _:
             scene = scenes.no_eye(rng, size, radius)
     scenes.relight(rng, scene, radius)
@@ -62,8 +64,10 @@ def segmenter_sample(rng: Generator, portraits: list[Portrait]) -> tuple[Array, 
     """A crop, its maps (0 to 255), how far each map is trusted, and its verdict."""
     slack = rng.choice([0.35, 1.0])  # a settled crop, or the finder's or the last frame's guess
     radius = CROP_RADIUS * float(np.exp(np.clip(rng.normal(0, 0.2 * slack), -0.45, 0.4)))
+    if rng.random() < 0.06:
+        radius = CROP_RADIUS * rng.uniform(0.5, 1.6)
     size = CROP_SIZE + 32
-    scene = _any_scene(rng, portraits, size, radius, [0.62, 0.1, 0.05, 0.03, 0.09, 0.11])
+    scene = _any_scene(rng, portraits, size, radius, [0.61, 0.07, 0.04, 0.03, 0.06, 0.06, 0.13])
     matrix = _placement(rng, size, CROP_SIZE, np.clip(rng.normal(0, 0.28 * slack, 2), -0.65, 0.65) * CROP_RADIUS)
     picture = _shoot(rng, scene, matrix, CROP_SIZE, radius)
     maps = np.zeros((len(LAYERS), CROP_SIZE, CROP_SIZE), np.uint8)
@@ -75,10 +79,9 @@ def segmenter_sample(rng: Generator, portraits: list[Portrait]) -> tuple[Array, 
 
 def finder_sample(rng: Generator, portraits: list[Portrait]) -> tuple[Array, ...]:
     """A small scene, and per cell: is it an iris, how much that counts, and the iris's offset and size."""
-    in_range = rng.random() < 0.88
-    radius = float(np.exp(rng.uniform(*np.log(FINDER_RADII if in_range else (9.5, 22)))))
+    radius = float(np.exp(rng.uniform(*np.log(FINDER_RADII))))
     size = 2 * FINDER_SIZE  # drawn at twice the size, since a three-pixel iris would alias
-    scene = _any_scene(rng, portraits, size + 32, 2 * radius, [0.46, 0.17, 0.02, 0, 0.17, 0.18])
+    scene = _any_scene(rng, portraits, size + 32, 2 * radius, [0.48, 0.12, 0.02, 0, 0.12, 0.1, 0.16])
     matrix = _placement(rng, size + 32, size, rng.uniform(-24, 24, 2))
     picture = cv2.resize(_shoot(rng, scene, matrix, size, 2 * radius), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     cells = np.arange(FINDER_SIZE // FINDER_STRIDE) * FINDER_STRIDE + (FINDER_STRIDE - 1) / 2

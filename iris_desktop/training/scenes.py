@@ -69,8 +69,10 @@ def no_eye(rng: Generator, size: int, radius: float) -> Scene:
     return Scene(clutter(rng, size, radius), NO_EYE)
 
 
-def rendered_eye(rng: Generator, portrait: Portrait, size: int, radius: float, closed: bool = False) -> Scene:
-    infrared, scope = rng.random() < 0.27, not closed and rng.random() < 0.1
+def rendered_eye(
+    rng: Generator, portrait: Portrait, size: int, radius: float, closed: bool = False, infrared_share: float = 0.3
+) -> Scene:
+    infrared, scope = rng.random() < infrared_share, not closed and rng.random() < 0.1
     anatomy = any_anatomy(rng, infrared)
     pose = any_pose(rng, anatomy, infrared or scope)
     if scope:  # an ophthalmic camera: lids out of the way, a round field stop
@@ -87,8 +89,8 @@ def rendered_eye(rng: Generator, portrait: Portrait, size: int, radius: float, c
         zoom = radius / host.radius * rng.uniform(0.85, 1.1)
         centre = host.x + (middle - x) / zoom, host.y + (middle - y) / zoom
         canvas = view(portrait.eyeless, *centre, zoom, size)
-        places += [iris[:2] for iris in _irises_in_view(portrait, *centre, zoom, size) if abs(iris[0] - x) > 4 * radius]
-        tone = canvas[int(middle - radius) : int(middle + radius), int(middle - radius) : int(middle + radius)].mean((0, 1))
+        places += [iris[:2] for iris in _irises_in_view(portrait, *centre, zoom, size) if abs(iris[0] - x) > 4 * radius and -radius < iris[0] < size + radius]
+        tone = cv2.getRectSubPix(canvas, (int(radius) + 1,) * 2, (middle, middle)).mean((0, 1))
         if infrared:
             canvas = cv2.merge([canvas[..., 2] * float(anatomy.skin[0] / (tone[2] + 0.02))] * 3)
         else:
@@ -96,7 +98,7 @@ def rendered_eye(rng: Generator, portrait: Portrait, size: int, radius: float, c
     else:
         canvas = skin(rng, (size, size), anatomy.skin, radius)
         draw_socket(canvas, x, y, radius, anatomy)
-    truths = [draw_eye(canvas, *place, radius, anatomy, pose) for place in places if -radius < place[0] < size + radius]
+    truths = [draw_eye(canvas, *place, radius, anatomy, pose) for place in places]
     maps = truths[0].full_maps(canvas.shape)
     if rng.random() < 0.08:
         maps[..., 3] = np.maximum(maps[..., 3], draw_stray_hair(canvas, x, y, radius, anatomy, rng) * maps[..., 0])
@@ -110,6 +112,15 @@ def rendered_eye(rng: Generator, portrait: Portrait, size: int, radius: float, c
     if closed:
         return Scene(canvas, CLOSED, [], maps, (1, 0, 0, 0, 0), infrared)
     return Scene(canvas, OPEN, [truth.limbus for truth in truths], maps, (1.0,) * len(LAYERS), infrared)
+
+
+def wrong_size(rng: Generator, portrait: Portrait, size: int, radius: float) -> Scene:
+    """An eye far too large or small, so that neither its pupil nor its whole opening passes for an iris."""
+    if rng.random() < 0.55:
+        scene = rendered_eye(rng, portrait, size, radius * rng.uniform(2.1, 3.6), infrared_share=0.75)
+    else:
+        scene = (real_eye if rng.random() < 0.4 else rendered_eye)(rng, portrait, size, radius * rng.uniform(0.17, 0.36))
+    return Scene(scene.canvas, NO_EYE, scene.irises, grey=scene.grey)
 
 
 def covered(rng: Generator, scene: Scene, radius: float) -> Scene:

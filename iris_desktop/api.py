@@ -1,0 +1,104 @@
+"""The Python API. It runs the same code as the window and the command line, and imports no Qt."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self, TypeAlias
+
+import numpy as np
+
+from iris_desktop.arrays import Array
+from iris_desktop.errors import IrisError
+from iris_desktop.gallery.records import Person, checked_name
+from iris_desktop.gallery.store import Gallery
+from iris_desktop.methods.catalogue import METHODS
+from iris_desktop.parallel import in_order
+from iris_desktop.settings import Strictness
+from iris_desktop.workflows import enrolment, recorded
+from iris_desktop.workflows.decision import Decision, identify_still
+from iris_desktop.workflows.enrolment import RefusedError, Shot
+from iris_desktop.workflows.ranking import Ranker
+from iris_desktop.workflows.recorded import Input
+from iris_desktop.workflows.roster import open_roster
+from iris_desktop.workflows.sighting import Sighting, view_still
+
+__all__ = ["Decision", "IrisError", "Person", "Recogniser", "RefusedError", "Sighting", "compare", "segment"]
+
+
+def _known(method: str) -> str:
+    if method not in METHODS:
+        raise IrisError(f"There is no method '{method}'. Choose from {', '.join(METHODS)}.")
+    return method
+
+
+def segment(picture: Input) -> list[Sighting]:
+    """The eyes in a picture file or a blue-green-red array, largest first."""
+    return view_still(recorded.picture_of(picture)).eyes
+
+
+def compare(pictures: Sequence[Input], method: str = "iris-code") -> Array:
+    """Distances between the largest eyes: rows as probes, lower is more alike, NaN where there is no eye."""
+    chosen = METHODS[_known(method)]
+    templates = list(in_order(lambda picture: recorded.largest_eye_template(picture, chosen), pictures))
+    return recorded.all_pairs(templates, chosen)
+
+
+class Recogniser:
+    """Enrols and identifies against one gallery: a file, a PostgreSQL URL, or by default the user's own."""
+
+    def __init__(
+        self,
+        gallery: str | Path | None = None,
+        *,
+        create: bool = False,
+        passphrase: str | None = None,
+        strictness: Strictness = "standard",
+    ) -> None:
+        self._roster = open_roster(Gallery(gallery, create=create, passphrase=passphrase), strictness)
+        self._ranker = Ranker(self._roster)
+
+    def close(self) -> None:
+        self._roster.gallery.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def people(self) -> list[Person]:
+        return self._roster.gallery.people()
+
+    def _shots(self, inputs: Sequence[Input], liveness: bool) -> list[Shot]:
+        if not inputs:
+            raise RefusedError("no_eye")
+        return [shot for one in inputs for shot in recorded.shots_from(one, self._roster, liveness)]
+
+    def enroll(self, name: str, *inputs: Input, liveness: bool = True) -> Person:
+        """Enrol a new person from pictures or videos. Raises `RefusedError`, and saves nothing, if any is unfit."""
+        person = Person(checked_name(name))
+        enrolment.enrol(self._roster, person, self._shots(inputs, liveness))
+        return person
+
+    def add_samples(self, person_id: str, *inputs: Input, liveness: bool = True) -> int:
+        """Add to someone's samples, and say how many were new."""
+        return enrolment.add_samples(self._roster, person_id, self._shots(inputs, liveness))
+
+    def delete(self, person_id: str) -> None:
+        with self._roster.gallery.edit() as edit:
+            edit.delete_person(person_id)
+
+    def identify(self, picture: Input) -> Decision:
+        """Who is in a still. No sign of life is checked."""
+        self._roster.refresh()
+        return identify_still(view_still(recorded.picture_of(picture)), self._roster)
+
+    def identify_video(self, path: str | Path, *, liveness: bool = True) -> Iterator[tuple[int, Decision]]:
+        """The frame number and the decision, each time that it changes."""
+        return ((analysis.frame.index, decision) for analysis, decision in recorded.decisions(path, self._roster, liveness))
+
+    def closest(self, picture: Input, method: str) -> list[tuple[Person, float]]:
+        """The gallery ranked by one method, with distances. This is no match: someone is always closest."""
+        self._roster.refresh()
+        eyes = view_still(recorded.picture_of(picture)).subject
+        return self._ranker.rank(eyes, [_known(method)])[method] if eyes else []

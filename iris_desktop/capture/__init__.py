@@ -1,0 +1,1 @@
+"""Frames from a camera, a video, stills or the demo, behind one protocol."""

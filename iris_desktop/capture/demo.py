@@ -1,0 +1,58 @@
+"""Rendered people who come up to the camera in turn."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from iris_desktop.arrays import Picture
+from iris_desktop.capture.source import Kind
+from iris_desktop.synthetic.acting import GLANCE_PERIOD, cooperating
+from iris_desktop.synthetic.face import Face, film, random_face
+
+SIZE, RATE = (1280, 720), 20
+FAR, NEAR = 15, 54  # limbus radius in pixels
+ARRIVED, LEAVING, GONE, NEXT = 1.4, 7.0, 7.6, 8.4  # seconds into each visit
+
+
+def demo_cast() -> list[tuple[str | None, Face]]:
+    """Each visitor's name in the demo's gallery, or None for a stranger, and their face."""
+    return [
+        ("Blue-eyed visitor", random_face(3, 1.0)),
+        (None, random_face(4, 0.45)),
+        ("Visitor in glasses", random_face(8, 0.65, glasses=True)),
+        ("Brown-eyed visitor", random_face(5, 0.2)),
+        (None, random_face(11, 0.8)),
+    ]
+
+
+def portrait(face: Face) -> Picture:
+    """A photo of this face from another day."""
+    return film(face, cooperating(0, SIZE, 1.1 * NEAR, seed=99), SIZE)
+
+
+class Demo:
+    kind: Kind = "video"
+    name = "Demo"
+
+    def __init__(self, faces: Sequence[Face] | None = None) -> None:
+        self._faces = faces or [face for _, face in demo_cast()]
+        self.linger = False  # keeps the visitor in place, so that there is time to enrol them
+        self.close()
+
+    def grab(self) -> float:
+        self._frame += 1
+        self._elapsed += 1 / RATE
+        if self.linger and LEAVING - 1 / RATE <= self._elapsed < LEAVING:
+            self._elapsed -= GLANCE_PERIOD
+            self._stayed += GLANCE_PERIOD
+        if self._elapsed >= NEXT:
+            self._visit, self._elapsed, self._stayed = self._visit + 1, 0.0, 0.0
+        return self._frame / RATE
+
+    def retrieve(self) -> Picture:
+        radius = float(np.interp(self._elapsed, (0, ARRIVED, LEAVING, GONE), (FAR, NEAR, NEAR, FAR)))
+        face = self._faces[self._visit % len(self._faces)] if self._elapsed < GONE else None
+        return film(face, cooperating(self._elapsed + self._stayed - ARRIVED, SIZE, radius, self._visit), SIZE, self._frame)
+
+    def close(self) -> None:
+        self._frame, self._visit, self._elapsed, self._stayed = -1, 0, 0.0, 0.0

@@ -1,0 +1,1 @@
+"""People, samples and the event log: storage, encryption, migrations and backup."""

@@ -1,0 +1,1 @@
+"""Searches many templates, and is the only place that decides who matches."""

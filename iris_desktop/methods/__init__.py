@@ -1,0 +1,1 @@
+"""Each method turns a segmented eye into features and compares them."""

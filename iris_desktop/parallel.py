@@ -1,0 +1,39 @@
+"""Spreads work on many files over the cores."""
+
+import multiprocessing
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+import cv2
+
+Item, Result = TypeVar("Item"), TypeVar("Result")
+
+MAX_WORKERS = 8  # past this the interpreter's lock leaves more threads idle
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else multiprocessing.cpu_count()
+
+
+def in_order(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """`map` on every core. It runs only a little ahead of its reader, so memory stays flat."""
+    workers = min(cores(), MAX_WORKERS, len(items))
+    if workers < 2:
+        yield from map(work, items)
+        return
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    pool, running = ThreadPoolExecutor(workers, "files"), deque[Future[Result]]()
+    try:
+        for item in items:
+            running.append(pool.submit(work, item))
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+        cv2.setNumThreads(threads)

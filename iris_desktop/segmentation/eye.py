@@ -1,0 +1,96 @@
+"""From the network's outline to a segmented eye."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from iris_desktop.arrays import Mask
+from iris_desktop.segmentation.geometry import Circle
+from iris_desktop.segmentation.mask import Occlusion, find_occlusion
+from iris_desktop.segmentation.outline import Outline
+from iris_desktop.segmentation.pyramid import Pyramid, Region
+from iris_desktop.segmentation.refine import LIMBUS, PUPIL, Edge, refine
+from iris_desktop.segmentation.texture import Texture, texture_of
+from iris_desktop.segmentation.unwrap import Unwrapped, unwrap
+
+WORKING_RADIUS = 140  # pixels; a larger iris is halved, as the code holds no finer detail
+WORKING_REACH = 1.25  # limbus radii kept around the centre
+
+
+@dataclass(frozen=True)
+class Trace:
+    """The steps behind a segmentation, for the debugger."""
+
+    outline: Outline
+    limbus: Edge
+    pupil: Edge
+
+
+@dataclass(frozen=True)
+class Eye:
+    """Circles are in the picture's pixels; masks lie over `region`."""
+
+    pupil: Circle
+    limbus: Circle
+    region: Region
+    occlusion: Occlusion
+    trace: Trace | None = None
+
+    @cached_property
+    def disc(self) -> Mask:
+        return self.region.local(self.limbus).filled(self.region.pixels.shape)
+
+    @cached_property
+    def ring(self) -> Mask:
+        return self.disc & ~self.region.local(self.pupil).filled(self.region.pixels.shape)
+
+    @cached_property
+    def mask(self) -> Mask:
+        """The iris without pupil, lids, lashes and glints."""
+        return self.ring & self.occlusion.clear
+
+    @cached_property
+    def unwrapped(self) -> Unwrapped:
+        return unwrap(self.region.pixels, self.occlusion.clear, self.region.local(self.pupil), self.region.local(self.limbus))
+
+    @cached_property
+    def texture(self) -> Texture:
+        return texture_of(self.unwrapped)
+
+    @cached_property
+    def visible_box(self) -> tuple[float, float, float, float]:
+        """x1, y1, x2, y2 around the iris that the lids leave open."""
+        left, top, width, height = cv2.boundingRect((self.disc & ~self.occlusion.lids).view(np.uint8))
+        step = self.region.step
+        x, y = self.region.x + (left - 0.5) * step, self.region.y + (top - 0.5) * step
+        return x, y, x + width * step, y + height * step
+
+    def in_picture(self, mask: Mask, shape: tuple[int, ...]) -> Mask:
+        """One of this eye's masks at the size of the whole picture."""
+        whole = Region(np.empty(shape[:2], np.uint8), 0, 0, 1)
+        return self.region.transfer(mask.view(np.uint8) * np.uint8(255), whole) > 127
+
+    def with_mask(self, mask: Mask) -> "Eye":
+        """This eye with its usable iris set by hand. What no lash or glint explains counts as lid."""
+        hidden, old = self.ring & ~mask, self.occlusion
+        lashes, glints = old.lashes & ~mask, old.glints & ~mask
+        return replace(self, occlusion=Occlusion((old.lids & ~mask) | (hidden & ~lashes & ~glints), lashes, glints))
+
+
+def working_region(pyramid: Pyramid, limbus: Circle) -> Region:
+    return pyramid.cut(limbus, WORKING_REACH, WORKING_RADIUS)
+
+
+def segment_eye(pyramid: Pyramid, outline: Outline) -> Eye:
+    region = working_region(pyramid, outline.limbus)
+    occlusion = find_occlusion(region, outline)
+    clear, limbus, pupil = occlusion.clear, region.local(outline.limbus), region.local(outline.pupil)
+    # The sclera stands out in every channel, but a brown iris leaves the pupil only in red.
+    grey = cv2.sqrt(cv2.cvtColor(region.pixels, cv2.COLOR_BGR2GRAY).astype(np.float32))
+    red = cv2.sqrt(cv2.extractChannel(region.pixels, 2).astype(np.float32))
+    outer = refine(grey, clear, limbus, limbus.r, LIMBUS)
+    inner = refine(red, clear, pupil, limbus.r, PUPIL)
+    trace = Trace(outline, outer, inner)
+    return Eye(region.in_picture(inner.circle), region.in_picture(outer.circle), region, occlusion, trace)

@@ -1,0 +1,60 @@
+"""Daugman's integro-differential operator alone, searched over the whole picture, as the wavelet paper segments."""
+
+import cv2
+import numpy as np
+
+from iris_desktop.arrays import Array, Picture
+from iris_desktop.segmentation.eye import Eye, working_region
+from iris_desktop.segmentation.geometry import Circle, turn
+from iris_desktop.segmentation.mask import Occlusion
+from iris_desktop.segmentation.pyramid import Pyramid
+from iris_desktop.segmentation.refine import LIMBUS, PUPIL, refine
+
+SEARCH_SIDE = 96  # pixels across the short side during the search
+PUPIL_RATIOS = (0.16, 0.7)
+WHOLE_CIRCLE = turn(32)
+SIDE_ARCS = np.array([angle for angle in turn(64) if -0.45 < np.sin(angle) < 0.7])  # where lids seldom reach
+OUTVOTE_LIMIT = 0.5  # rise in root brightness past which one stretch of edge counts no more
+
+
+def operator(brightness: Array, xs: Array, ys: Array, radii: Array, angles: Array) -> tuple[float, Circle]:
+    """The largest G(r) * d/dr of the mean brightness on a circle, over these centres and radii (eq. 1)."""
+    dx, dy = (np.outer(radii, along(angles)).astype(np.float32).ravel() for along in (np.cos, np.sin))
+    rings = cv2.remap(brightness, xs[:, None] + dx, ys[:, None] + dy, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    rises = np.minimum(np.diff(rings.reshape(len(xs), len(radii), -1), axis=1), OUTVOTE_LIMIT).mean(2)
+    response = cv2.GaussianBlur(rises, (5, 1), 0.8)
+    centre, step = np.unravel_index(response.argmax(), response.shape)
+    return float(response[centre, step]), Circle(float(xs[centre]), float(ys[centre]), float(radii[step : step + 2].mean()))
+
+
+def _concentric(brightness: Array, first: Circle, low: float, high: float, angles: Array) -> tuple[float, Circle]:
+    high = min(high, 0.55 * min(brightness.shape))
+    if high < low + 3:
+        return -np.inf, first.scaled(low / first.r)
+    dx, dy = np.mgrid[-2:2.1:0.5, -2:2.1:0.5].astype(np.float32).reshape(2, -1) * min(1, first.r / 8)
+    return operator(brightness, first.x + dx, first.y + dy, np.arange(low, high), angles)
+
+
+def segment_by_operator(picture: Picture) -> Eye:
+    """Always gives one eye, with nothing masked: the operator cannot tell that there is none."""
+    zoom = SEARCH_SIDE / min(picture.shape[:2])
+    grey = cv2.resize(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    brightness = np.sqrt(cv2.morphologyEx(grey, cv2.MORPH_OPEN, np.ones((3, 3))).astype(np.float32))  # opening drops glints
+    ys, xs = np.mgrid[6 : grey.shape[0] - 6 : 1.5, 6 : grey.shape[1] - 6 : 1.5].astype(np.float32).reshape(2, -1)
+    parts = np.array_split(np.arange(len(xs)), len(xs) // 1000 + 1)
+    radii = np.arange(2.0, SEARCH_SIDE / 2 + 2)
+    _, first = max((operator(brightness, xs[part], ys[part], radii, WHOLE_CIRCLE) for part in parts), key=lambda best: best[0])
+    # The strongest circle is the pupil in infrared and the limbus in colour; its better partner tells which.
+    inside = _concentric(brightness, first, max(2.5, first.r * PUPIL_RATIOS[0]), first.r * PUPIL_RATIOS[1], WHOLE_CIRCLE)
+    outside = _concentric(brightness, first, first.r / PUPIL_RATIOS[1] + 1, first.r / PUPIL_RATIOS[0], SIDE_ARCS)
+    found = (inside[1], first) if inside[0] > outside[0] else (first, outside[1])
+    pupil, limbus = (circle.mapped(1 / zoom, (1 / zoom - 1) / 2, (1 / zoom - 1) / 2) for circle in found)
+
+    region = working_region(Pyramid(picture), limbus)
+    fine = np.sqrt(cv2.cvtColor(region.pixels, cv2.COLOR_BGR2GRAY).astype(np.float32))
+    nothing = np.zeros(fine.shape, bool)
+    pupil, limbus = (
+        Circle(*region.in_picture(refine(fine, ~nothing, region.local(circle), limbus.r / region.step, search).circle).xyr)
+        for circle, search in ((pupil, PUPIL), (limbus, LIMBUS))
+    )
+    return Eye(pupil, limbus, region, Occlusion(nothing, nothing, nothing))

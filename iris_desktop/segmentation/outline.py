@@ -1,0 +1,60 @@
+"""The segmenter network's reading of one place: is it an eye, and where are its parts?"""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from iris_desktop.arrays import Array
+from iris_desktop.segmentation import models
+from iris_desktop.segmentation.geometry import Circle, circle_of
+from iris_desktop.segmentation.inputs import CROP_RADIUS, CROP_SIZE, LAYERS, segmenter_input
+from iris_desktop.segmentation.pyramid import Pyramid, Region
+
+SETTLED = 0.25  # limbus radii between guess and result, within which a second pass changes little
+MAX_PASSES = 3
+TYPICAL_PUPIL_RATIO = 0.33  # assumed where the network sees no pupil at all
+
+
+@dataclass(frozen=True)
+class Outline:
+    crop: Region
+    layers: dict[str, Array]  # logits over the crop, by name
+    open: float  # chance that this is an open eye
+    closed: float
+    limbus: Circle
+    pupil: Circle
+
+
+def _soft_mask(logits: Array) -> Array:
+    """A sharpened sigmoid that reaches zero, so that faint responses far away do not pull the centre."""
+    return np.clip(logits * 0.25 + 0.5, 0, 1)
+
+
+def read_once(pyramid: Pyramid, guess: Circle) -> Outline:
+    crop = pyramid.resampled(guess, CROP_RADIUS, CROP_SIZE)
+    blocks, verdict = models.run("segmenter", segmenter_input(crop.pixels), ["layers", "verdict"])
+    planes = np.empty((len(LAYERS), CROP_SIZE, CROP_SIZE), np.float32)
+    for corner in range(4):
+        planes[:, corner // 2 :: 2, corner % 2 :: 2] = blocks[corner::4]
+    layers = dict(zip(LAYERS, planes, strict=True))
+    chances = cv2.exp(verdict - verdict.max()).ravel()
+    _, is_open, is_closed = (chances / chances.sum()).tolist()
+    disc = circle_of(_soft_mask(layers["disc"]))
+    if disc is None:
+        return Outline(crop, layers, 0.0, is_closed, guess, guess.scaled(TYPICAL_PUPIL_RATIO))
+    pupil = circle_of(_soft_mask(layers["pupil"]))
+    if pupil is None or pupil.r < 0.1 * disc.r or pupil.distance(disc) + pupil.r > 0.9 * disc.r:
+        pupil = disc.scaled(TYPICAL_PUPIL_RATIO)
+    pupil = replace(pupil, a=disc.a, b=disc.b)  # seen from one angle, and the limbus shows it more surely
+    return Outline(crop, layers, is_open, is_closed, crop.in_picture(disc), crop.in_picture(pupil))
+
+
+def read_outline(pyramid: Pyramid, guess: Circle) -> Outline:
+    """Read a place, moving the crop onto the iris until it sits still."""
+    for _ in range(MAX_PASSES):
+        outline = read_once(pyramid, guess)
+        if outline.open < 0.1 or outline.limbus.error(guess) < SETTLED * guess.r:
+            break
+        guess = outline.limbus
+    return outline

@@ -1,0 +1,62 @@
+"""A picture at several sizes, so that work on an eye costs the same however large the eye is."""
+
+from dataclasses import dataclass
+from math import ceil, floor, log2
+
+import cv2
+import numpy as np
+
+from iris_desktop.arrays import Array, Picture
+from iris_desktop.segmentation.geometry import Circle
+
+
+@dataclass(frozen=True)
+class Region:
+    """Pixels taken from a picture: the one at column i, row j stands for (x + i step, y + j step)."""
+
+    pixels: Picture
+    x: float
+    y: float
+    step: float
+
+    def local(self, circle: Circle) -> Circle:
+        return circle.mapped(1 / self.step, -self.x / self.step, -self.y / self.step)
+
+    def in_picture(self, circle: Circle) -> Circle:
+        return circle.mapped(self.step, self.x, self.y)
+
+    def transfer(self, layer: Array, target: "Region", outside: float = 0.0) -> Array:
+        """Resample a map that lies over this region so that it lies over another."""
+        zoom = self.step / target.step
+        matrix = np.array([[zoom, 0, (self.x - target.x) / target.step], [0, zoom, (self.y - target.y) / target.step]])
+        return cv2.warpAffine(layer, matrix, target.pixels.shape[1::-1], borderValue=(outside,) * 4)
+
+
+class Pyramid:
+    def __init__(self, picture: Picture) -> None:
+        self._levels = [Region(picture, 0, 0, 1)]
+
+    def level(self, halvings: int) -> Region:
+        while len(self._levels) <= halvings:
+            above = self._levels[-1]
+            height, width = (max(1, side // 2) for side in above.pixels.shape[:2])
+            pixels = cv2.resize(above.pixels[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+            self._levels.append(Region(pixels, above.step - 0.5, above.step - 0.5, 2 * above.step))
+        return self._levels[halvings]
+
+    def resampled(self, circle: Circle, radius: float, size: int) -> Region:
+        """A square in whose middle the circle has this radius. Beyond the picture it is black."""
+        step, middle = circle.r / radius, (size - 1) / 2
+        source = self.level(max(0, floor(log2(step) + 0.35)))
+        target = Region(np.empty((size, size), np.uint8), circle.x - middle * step, circle.y - middle * step, step)
+        return Region(source.transfer(source.pixels, target), target.x, target.y, step)
+
+    def cut(self, circle: Circle, reach: float, max_radius: float) -> Region:
+        """The pixels within `reach` radii of the circle's centre, halved until its radius is at most `max_radius`."""
+        source = self.level(max(0, ceil(log2(circle.r / max_radius))))
+        local = source.local(circle)
+        height, width = source.pixels.shape[:2]
+        left, top = (min(max(0, floor(at - reach * local.r)), side - 1) for at, side in ((local.x, width), (local.y, height)))
+        right, bottom = max(left, ceil(local.x + reach * local.r)), max(top, ceil(local.y + reach * local.r))
+        pixels = source.pixels[top : bottom + 1, left : right + 1].copy()
+        return Region(pixels, source.x + left * source.step, source.y + top * source.step, source.step)

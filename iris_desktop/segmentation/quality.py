@@ -1,0 +1,127 @@
+"""How fit an eye is for matching, after ISO/IEC 29794-6 where it applies."""
+
+from dataclasses import dataclass
+from math import acos, degrees, hypot, inf, sqrt
+
+import cv2
+import numpy as np
+
+from iris_desktop.arrays import Array
+from iris_desktop.segmentation.eye import Eye
+
+RADIUS = 48  # pixels; every iris is measured at this size, so that limits hold at any distance
+EDGE_SHARE = 0.02  # focus is read off this share of strongest edges, which noise does not reach
+REBLUR = 2.0  # pixels
+
+
+@dataclass(frozen=True)
+class Limit:
+    measure: str
+    unit: str
+    low: float
+    high: float
+    reason: str  # a stable code
+    words: str
+
+
+# In the order in which they are best put right. Each lies about where true matches stop (docs/cameras.md).
+LIMITS = (
+    Limit("size", "px", 50, inf, "too_small", "The iris is too small in the picture."),
+    Limit("usable area", "%", 35, inf, "covered", "Lids or lashes hide too much of the iris."),
+    Limit("exposure", "grey", 18, inf, "too_dark", "The iris is too dark."),
+    Limit("saturation", "%", -inf, 35, "too_bright", "The iris is washed out by too much light."),
+    Limit("glare", "%", -inf, 35, "glare", "Reflections hide too much of the iris."),
+    Limit("gaze", "°", -inf, 40, "looking_away", "The eye is turned away from the camera."),
+    Limit("motion blur", "% of radius", -inf, 6, "moving", "Movement has smeared the picture."),
+    Limit("focus", "% of radius", -inf, 6, "blurred", "The iris is out of focus."),
+    Limit("pupil ratio", "%", 12, 75, "pupil_size", "The pupil is too wide or too narrow."),
+    Limit("contrast", "%", 1.5, inf, "low_contrast", "The iris barely stands out from the white of the eye."),
+    Limit("texture", "× noise", 1.25, inf, "no_texture", "The iris shows no pattern above the camera's noise."),
+)
+MIN_DIAMETER = LIMITS[0].low
+
+
+@dataclass(frozen=True)
+class Quality:
+    values: dict[str, float]  # by measure
+
+    def margin(self, limit: Limit) -> float:
+        """How far inside its limit a measure lies, as a share of the limit. Negative fails."""
+        value = self.values[limit.measure]
+        return min(value / limit.low - 1 if limit.low > 0 else inf, 1 - value / limit.high if limit.high < inf else inf)
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        return tuple(limit.reason for limit in LIMITS if self.margin(limit) < 0)
+
+    @property
+    def usable(self) -> bool:
+        return not self.reasons
+
+    @property
+    def merit(self) -> float:
+        """For choosing between pictures of one eye: more iris, and more pattern in it."""
+        return self.values["usable area"] * self.values["texture"] / (2 + self.values["focus"])
+
+
+def _strongest(slopes: Array) -> float:
+    flat = np.abs(slopes).ravel()
+    rank = int(flat.size * (1 - EDGE_SHARE))
+    return float(np.partition(flat, rank)[rank:].mean())
+
+
+def _blur_by_direction(grey: Array) -> list[float]:
+    """Blur sigma in pixels along four directions: a known extra blur weakens sharp edges more than soft ones."""
+    slopes = []
+    for picture in (cv2.GaussianBlur(grey, (3, 3), 0.6), cv2.GaussianBlur(grey, (9, 9), REBLUR)):
+        dx, dy = cv2.Scharr(picture, -1, 1, 0)[::2, ::2], cv2.Scharr(picture, -1, 0, 1)[::2, ::2]
+        slopes.append([_strongest(along) for along in (dx, dy, dx + dy, dx - dy)])
+    return [REBLUR / sqrt(max((sharp / (soft + 1e-6)) ** 2 - 1, 0.01)) for sharp, soft in zip(*slopes, strict=True)]
+
+
+def _band(grey: Array) -> Array:
+    """The sizes of detail that the code reads."""
+    return cv2.GaussianBlur(grey, (5, 5), 0.8) - cv2.GaussianBlur(grey, (9, 9), 1.6)
+
+
+def _texture_over_noise(native: Array, small: Array, mask: Array, zoom: float) -> float:
+    inner = cv2.erode(cv2.resize(mask, small.shape[::-1], interpolation=cv2.INTER_NEAREST), np.ones((5, 5))).view(bool)
+    if inner.sum() < 50:
+        return 0.0
+    # Immerkær's (1996) estimate. The floor stands for rounding and for compression, which hides noise and pattern alike.
+    taps = np.array([1.0, -2.0, 1.0])
+    noise = hypot(cv2.mean(np.abs(cv2.sepFilter2D(native, -1, taps, taps)), mask)[0] * 1.2533 / 6 * min(zoom, 1.4), 0.5)
+    return float(np.median(np.abs(_band(small)[inner]))) / (0.6745 * 0.236 * noise)  # 0.236: the band's gain on white noise
+
+
+def _share(part: Array, whole: Array) -> float:
+    return 100 * int(np.count_nonzero(part & whole)) / max(1, int(np.count_nonzero(whole)))
+
+
+def measure_quality(eye: Eye) -> Quality:
+    pixels, limbus = eye.region.pixels, eye.region.local(eye.limbus)
+    grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
+    native, zoom = grey.astype(np.float32), RADIUS / limbus.r
+    size = [max(2, round(side * zoom)) for side in grey.shape[::-1]]
+    small = cv2.resize(native, size, interpolation=cv2.INTER_AREA if zoom < 0.8 else cv2.INTER_LINEAR)
+    blurs = _blur_by_direction(small)
+    uncovered, mask = eye.ring & ~eye.occlusion.lids, eye.mask.view(np.uint8)
+    iris = cv2.mean(grey, mask)[0]
+    sclera = cv2.mean(grey, (eye.occlusion.clear & ~eye.disc).view(np.uint8))[0]
+    squeeze = min(hypot(limbus.a, limbus.b), 1)
+    whole_ring = np.pi * (limbus.r**2 - eye.region.local(eye.pupil).r ** 2)
+    return Quality(
+        {
+            "size": 2 * eye.limbus.r,
+            "usable area": min(100.0, 100 * int(np.count_nonzero(mask)) / max(1, whole_ring)),
+            "exposure": iris,
+            "saturation": _share(grey >= 245, uncovered),
+            "glare": _share(eye.occlusion.glints, uncovered),
+            "gaze": degrees(acos((1 - squeeze) / (1 + squeeze))),
+            "motion blur": 100 * (max(blurs) - min(blurs)) / RADIUS,
+            "focus": 100 * min(blurs) / RADIUS,
+            "pupil ratio": 100 * eye.pupil.r / eye.limbus.r,
+            "contrast": 100 * abs(sclera - iris) / (sclera + iris + 1),
+            "texture": _texture_over_noise(native, small, mask, zoom),
+        }
+    )

@@ -1,0 +1,1 @@
+"""Enrolment, identification and liveness, free of Qt: timed frames and clock ticks in, states out."""

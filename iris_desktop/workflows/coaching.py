@@ -1,0 +1,35 @@
+"""One steady instruction at a time."""
+
+from iris_desktop.segmentation.quality import MIN_DIAMETER
+from iris_desktop.workflows.wording import INSTRUCTIONS
+
+DEFAULT_DIAMETER = 110.0  # pixels, aimed at until the camera has been checked
+TOLERANCE = 1.2  # within this factor of the aim, nobody is asked to move
+STEADY_SECONDS = 0.3  # that a new instruction must stand before it replaces the last; longer than a blink
+
+
+class Coach:
+    def __init__(self, best_diameter: float | None = None) -> None:
+        self._aim = max(best_diameter or DEFAULT_DIAMETER, TOLERANCE * MIN_DIAMETER)
+        self._checked = bool(best_diameter)
+        self._shown = self._wanted = INSTRUCTIONS["no_eye"]
+        self._wanted_since = 0.0
+
+    def _reason(self, reasons: tuple[str, ...], diameter: float | None) -> str:
+        reason = reasons[0]
+        if diameter is None or reason not in ("blurred", "no_texture"):
+            return reason
+        # "Closer" and "back" keep to their own sides of the aim, with a gap between, so they cannot swing.
+        if reason == "blurred" and diameter > self._aim * TOLERANCE:
+            return "too_close"
+        if diameter < self._aim / TOLERANCE and (self._checked or reason == "no_texture"):
+            return "too_small"
+        return reason
+
+    def instruct(self, time: float, reasons: tuple[str, ...], diameter: float | None, at_once: bool = False) -> str:
+        wanted = INSTRUCTIONS.get(self._reason(reasons, diameter), self._shown) if reasons else INSTRUCTIONS["checking"]
+        if wanted != self._wanted:
+            self._wanted, self._wanted_since = wanted, time
+        if at_once or time - self._wanted_since >= STEADY_SECONDS:
+            self._shown = wanted
+        return self._shown

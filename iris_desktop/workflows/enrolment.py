@@ -1,0 +1,94 @@
+"""Checks a set of samples and saves it, whole or not at all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from iris_desktop.errors import IrisError
+from iris_desktop.gallery.records import Event, GalleryError, Person, Sample
+from iris_desktop.matching.decision import group_irises
+from iris_desktop.methods.iris_code import VERSION, IrisCode
+from iris_desktop.workflows.roster import Roster
+from iris_desktop.workflows.samples import make_sample
+from iris_desktop.workflows.sighting import Sighting, View
+from iris_desktop.workflows.wording import explain
+
+MAX_SAMPLES = 5  # of each eye from one enrolment; more add little and raise everyone's threshold
+
+
+class RefusedError(IrisError):
+    """The input was read, but nobody may be enrolled from it."""
+
+    def __init__(self, *reasons: str, owner: Person | None = None) -> None:
+        super().__init__(f"This iris is already enrolled as {owner.name}." if owner else explain(reasons))
+        self.reasons, self.owner = reasons, owner
+
+
+@dataclass(frozen=True)
+class Shot:
+    """A sample that is not saved yet."""
+
+    sample: Sample
+    merit: float
+
+    @property
+    def code(self) -> IrisCode:
+        return IrisCode.from_bytes(self.sample.templates[VERSION] or b"")
+
+
+def shoot(sighting: Sighting, view: View, camera: str | None = None) -> Shot:
+    return Shot(make_sample(sighting, view.pyramid, camera), sighting.quality.merit)
+
+
+def shots_in_photo(view: View) -> list[Shot]:
+    if len(view.faces) > 1:
+        raise RefusedError("several_faces")
+    if not view.usable:
+        raise RefusedError(*view.reasons)
+    return [shoot(sighting, view) for sighting in view.usable]
+
+
+def check_unknown(roster: Roster, shots: Sequence[Shot], except_for: str | None = None) -> None:
+    roster.refresh()
+    for shot in shots:
+        for person_id in roster.search([shot.code]).matched:
+            if person_id != except_for:
+                raise RefusedError("already_enrolled", owner=roster.people.get(person_id))
+
+
+def _choose(shots: Sequence[Shot], kept: Sequence[IrisCode]) -> list[Sample]:
+    """The best new samples of each iris. With those that the person keeps, they may show two irises at most."""
+    seen = {code.to_bytes() for code in kept}
+    fresh = list({key: shot for shot in shots if (key := shot.code.to_bytes()) not in seen}.values())
+    irises = group_irises([*(shot.code for shot in fresh), *kept])
+    if len(irises) > 2:
+        raise RefusedError("too_many_irises")
+    ranked = (sorted((fresh[at] for at in iris if at < len(fresh)), key=lambda shot: -shot.merit) for iris in irises)
+    return [shot.sample for iris in ranked for shot in iris[:MAX_SAMPLES]]
+
+
+def enrol(roster: Roster, person: Person, shots: Sequence[Shot]) -> int:
+    """Add a new person, and say how many samples were kept."""
+    samples = _choose(shots, ())
+    check_unknown(roster, shots)
+    with roster.gallery.edit() as edit:
+        if edit.revision != roster.revision + 1:  # another station wrote since the check; now none can
+            check_unknown(roster, shots)
+        edit.add_person(person)
+        edit.add_samples(person.id, samples)
+        edit.log(Event("enrolled", person.id))
+    roster.refresh()
+    return len(samples)
+
+
+def add_samples(roster: Roster, person_id: str, shots: Sequence[Shot], replacing: bool = False) -> int:
+    """Add to a person's samples, or put these in their place."""
+    check_unknown(roster, shots, except_for=person_id)
+    if person_id not in roster.people:
+        raise GalleryError(f"Nobody in the gallery has the ID {person_id}.")
+    samples = _choose(shots, () if replacing else roster.codes(person_id))
+    old = [sample.id for sample in roster.gallery.samples(person_id)] if replacing else []
+    with roster.gallery.edit() as edit:
+        edit.remove_samples(old)
+        edit.add_samples(person_id, samples)
+    roster.refresh()
+    return len(samples)

@@ -1,0 +1,171 @@
+"""Live identification. A visit lasts while one face keeps offering a usable eye, and has a fixed number of attempts."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass, field, replace
+
+from iris_desktop.gallery.records import Event
+from iris_desktop.matching.decision import same_iris
+from iris_desktop.matching.threshold import MAX_ATTEMPTS
+from iris_desktop.methods.iris_code import IrisCode
+from iris_desktop.workflows.analysis import Analysis
+from iris_desktop.workflows.decision import NOBODY, Decision, decision_from
+from iris_desktop.workflows.liveness import Proof
+from iris_desktop.workflows.roster import Roster
+
+HOLD = 0.4  # seconds that a decision outlives the last frame which bore it out
+RETURN = 1.2  # seconds within which the same iris on the same track gets its name back without a new sign of life
+VISIT_PAUSE = 3.0  # seconds without a usable eye that end a visit
+QUICK_ATTEMPTS, QUICK_PACE, SLOW_PACE = 12, 0.15, 0.8  # a count, and the seconds between attempts up to and after it
+ATTEMPTS_BEFORE_REFUSAL = 5
+
+
+@dataclass(frozen=True)
+class _Found:
+    decision: Decision
+    codes: Sequence[IrisCode]  # the named person's
+    edition: int
+
+
+@dataclass
+class _Visit:
+    tracks: frozenset[int]
+    usable_at: float
+    attempts: int = 0
+    attempted_at: float = float("-inf")
+    search: Future[_Found] | None = None
+    found: _Found | None = None
+    confirmed_at: float = float("-inf")  # when the iris last matched the person found
+    live_tracks: set[int] = field(default_factory=set)
+    logged: bool = False
+
+
+def vouches_for(proof: Proof, codes: Sequence[IrisCode]) -> bool:
+    """Whether this iris was there on both sides of the sign, and for most of the time."""
+    sides = [[bool(same_iris(code, codes).any()) for code in side] for side in (proof.before, proof.after)]
+    return all(2 * sum(side) >= len(side) for side in sides)
+
+
+class Identification:
+    def __init__(
+        self,
+        roster: Roster,
+        *,
+        liveness: bool = True,
+        claimed: str | None = None,
+        searcher: Executor | None = None,
+        log: Callable[[Event], None] = lambda event: None,
+    ) -> None:
+        """With no `searcher`, searches run in line, so the outcome depends on the frames alone."""
+        self._roster, self._liveness, self._claimed, self._searcher, self._log = roster, liveness, claimed, searcher, log
+        self._visit: _Visit | None = None
+        self._decision, self._decided_at = NOBODY, 0.0
+
+    def observe(self, analysis: Analysis) -> Decision:
+        time, visit = analysis.frame.time, self._visit
+        if visit and (not visit.tracks & analysis.tracks or time - visit.usable_at > VISIT_PAUSE):
+            self.end_visit()
+        if analysis.view.usable:
+            self._visit = self._visit or _Visit(analysis.tracks, time)
+            self._visit.tracks, self._visit.usable_at = analysis.tracks, time
+        decision = self._step(self._visit, analysis) if self._visit else None
+        decision = decision or Decision("unusable", reasons=analysis.view.reasons or ("checking",))
+        self._decision, self._decided_at = replace(decision, liveness_checked=self._liveness), time
+        return self._decision
+
+    def tick(self, time: float) -> Decision:
+        """The decision at this time, given that no newer frame has come."""
+        visit, named = self._visit, self._decision.person is not None
+        if time - (visit.confirmed_at if visit and named else self._decided_at) > HOLD:
+            self._decision = NOBODY
+        if visit and time - visit.usable_at > VISIT_PAUSE:
+            self.end_visit()
+        return self._decision
+
+    def end_visit(self) -> None:
+        if (visit := self._visit) and not visit.logged and visit.found:
+            decision = visit.found.decision
+            if decision.person:
+                self._log(Event("unusable", details={"reasons": ["needs_sign_of_life"]}))
+            elif visit.attempts >= ATTEMPTS_BEFORE_REFUSAL:
+                self._log(Event("no_match", details={"reasons": decision.reasons}))
+        self._visit, self._decision = None, NOBODY
+
+    def _step(self, visit: _Visit, analysis: Analysis) -> Decision | None:
+        time = analysis.frame.time
+        if visit.found and visit.found.edition != self._roster.edition:
+            # The gallery has changed. The old answer stands while a new one is sought, unless its person is gone.
+            named = visit.found.decision.person
+            if named is None or self._roster.people.get(named.id) != named:
+                visit.found = None
+                visit.live_tracks.clear()
+        self._search(visit, analysis)
+        if visit.found is None:
+            return None
+        if visit.found.decision.person:
+            return self._hold_name(visit, visit.found, analysis)
+        if visit.attempts >= ATTEMPTS_BEFORE_REFUSAL and time - visit.usable_at <= HOLD:
+            decision = visit.found.decision
+            return replace(decision, reasons=(*decision.reasons, "out_of_attempts")) if visit.attempts >= MAX_ATTEMPTS else decision
+        return None
+
+    def _search(self, visit: _Visit, analysis: Analysis) -> None:
+        time, found = analysis.frame.time, visit.found
+        settled = found and found.decision.person and found.edition == self._roster.edition and time - visit.confirmed_at <= HOLD
+        pace = QUICK_PACE if visit.attempts < QUICK_ATTEMPTS else SLOW_PACE
+        recheck = found is not None and found.decision.person is not None and time - visit.confirmed_at <= HOLD
+        allowed = recheck or visit.attempts < MAX_ATTEMPTS
+        if analysis.view.usable and allowed and not (settled or visit.search) and time - visit.attempted_at >= pace:
+            visit.attempts, visit.attempted_at = visit.attempts + (not recheck), time
+            if self._searcher:
+                visit.search = self._searcher.submit(self._find, analysis)
+            else:
+                visit.search = Future()
+                visit.search.set_result(self._find(analysis))
+        if visit.search and visit.search.done():
+            search, visit.search = visit.search, None
+            self._accept(visit, search.result(), time)
+
+    def _find(self, analysis: Analysis) -> _Found:
+        edition = self._roster.edition
+        verdict = self._roster.search([analysis.averaged_code(sighting) for sighting in analysis.view.usable])
+        decision = decision_from(verdict, self._roster, self._claimed)
+        return _Found(decision, self._roster.codes(decision.person.id) if decision.person else (), edition)
+
+    def _accept(self, visit: _Visit, found: _Found, time: float) -> None:
+        if found.edition != self._roster.edition:
+            return
+        before = visit.found.decision.person if visit.found else None
+        if before and not found.decision.person and not found.decision.reasons and time - visit.confirmed_at <= RETURN:
+            if visit.found and visit.found.edition == found.edition:
+                return  # one poor frame of the same person, most likely
+        if found.decision.person != before:
+            visit.live_tracks.clear()
+            visit.confirmed_at = float("-inf")
+            if before and visit.logged:  # someone else has taken their place, which is a new visit
+                visit.logged, visit.attempts = False, 1
+        visit.found = found
+
+    def _hold_name(self, visit: _Visit, found: _Found, analysis: Analysis) -> Decision | None:
+        """A search only proposes a name. It shows while the frames in hand still match that person."""
+        time = analysis.frame.time
+        if time - visit.confirmed_at > RETURN:
+            visit.live_tracks.clear()
+        matching = [
+            sighting.track
+            for sighting in analysis.view.usable
+            if same_iris(sighting.code, found.codes).any() or same_iris(analysis.averaged_code(sighting), found.codes).any()
+        ]
+        for track in matching:
+            if track not in visit.live_tracks and any(vouches_for(proof, found.codes) for proof in analysis.proofs.get(track, ())):
+                visit.live_tracks.add(track)
+        if matching or (analysis.blinking and time - visit.confirmed_at <= HOLD):
+            visit.confirmed_at = time
+        if time - visit.confirmed_at > HOLD:
+            return None
+        if self._liveness and not visit.live_tracks & analysis.tracks:
+            return Decision("unusable", reasons=("needs_sign_of_life",))
+        if not visit.logged and found.decision.person:
+            visit.logged = True
+            self._log(Event("match", found.decision.person.id))
+        return found.decision

@@ -1,0 +1,110 @@
+"""Opens a gallery in the background, keeps its roster fresh, and writes its log."""
+
+import logging
+import time
+from collections import deque
+from collections.abc import Callable, Iterable
+from threading import Event as Signal
+from threading import Thread
+
+from iris_desktop.errors import IrisError
+from iris_desktop.gallery.records import Event, GalleryError
+from iris_desktop.gallery.store import Gallery
+from iris_desktop.progress import T
+from iris_desktop.settings import Settings
+from iris_desktop.workflows.roster import Roster
+
+POLL = 0.5  # seconds
+STALE = 2.0  # seconds without an answer, after which nobody is named
+PRUNE_EVERY = 3600.0
+
+log = logging.getLogger(__name__)
+
+
+class Keeper:
+    def __init__(self, settings: Settings, opener: Callable[[], Gallery], prepare: Callable[[Roster], None] | None = None) -> None:
+        """`opener` is tried until it works. `prepare` runs once, before anyone is identified."""
+        self.roster: Roster | None = None
+        self.activity = ""  # long work in progress
+        self.opener = opener
+        self._settings, self._prepare = settings, prepare
+        self._error: IrisError | None = None
+        self._fresh_at, self._pruned_at = time.monotonic(), float("-inf")
+        self._unwritten: deque[Event] = deque(maxlen=1000)
+        self._rebuilding: Thread | None = None
+        self._stopped = Signal()
+        self._thread = Thread(target=self._run, name="gallery", daemon=True)
+        self._thread.start()
+
+    @property
+    def trouble(self) -> IrisError | None:
+        silent = self.roster and time.monotonic() - self._fresh_at > STALE
+        return self._error or (GalleryError("The gallery is not answering.") if silent else None)
+
+    def log(self, event: Event) -> None:
+        self._unwritten.append(event)
+
+    def close(self) -> None:
+        self._stopped.set()
+        for thread in (self._thread, self._rebuilding):
+            if thread:
+                thread.join(10)
+        if self.roster:
+            self.roster.gallery.close()
+
+    def _run(self) -> None:
+        while True:
+            last = self._stopped.is_set()
+            try:
+                if self.roster or not last:
+                    self._keep(self.roster or self._open())
+            except IrisError as error:
+                self._error = error
+            if last:
+                return
+            # Each try at a locked keychain may put a dialog in front of the user.
+            self._stopped.wait(POLL if self.roster else 4 * POLL)
+
+    def _open(self) -> Roster:
+        gallery = self.opener()
+        try:
+            roster = Roster(gallery)
+            if self._prepare:
+                self._prepare(roster)
+        except BaseException:
+            gallery.close()
+            raise
+        if roster.unreadable:
+            self._rebuilding = Thread(target=self._rebuild, args=(roster,), name="rebuild", daemon=True)
+            self._rebuilding.start()
+        return roster
+
+    def _keep(self, roster: Roster) -> None:
+        roster.strictness = self._settings.strictness
+        roster.refresh()
+        self._fresh_at, self._error, self.roster = time.monotonic(), None, roster
+        if self._unwritten or self._fresh_at - self._pruned_at > PRUNE_EVERY:
+            self._write(roster.gallery, list(self._unwritten))
+            self._pruned_at = self._fresh_at
+
+    def _write(self, gallery: Gallery, events: list[Event]) -> None:
+        with gallery.edit() as edit:
+            edit.forget_events(self._settings.log_days)
+            for event in events:
+                edit.log(event)
+        for _ in events:
+            self._unwritten.popleft()
+
+    def _counted(self, items: Iterable[T], total: int | None, label: str) -> Iterable[T]:
+        for done, item in enumerate(items):
+            if self._stopped.is_set():
+                return
+            self.activity = f"{label}: {done} of {total}"
+            yield item
+
+    def _rebuild(self, roster: Roster) -> None:
+        try:
+            roster.rebuild(self._counted)
+        except IrisError as error:
+            log.error("Templates could not be rebuilt: %s", error)
+        self.activity = ""

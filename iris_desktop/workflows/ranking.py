@@ -1,0 +1,108 @@
+"""Every method's ranking of the gallery. These are shown beside the decision and never make it."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+
+import numpy as np
+
+from iris_desktop.arrays import Array
+from iris_desktop.gallery.records import Person
+from iris_desktop.methods import colour_pdf, hamming, wavelet_scan
+from iris_desktop.methods.catalogue import COLOUR_PDF, IRIS_CODE, METHODS, WAVELET_SCAN, Method
+from iris_desktop.workflows.roster import Roster
+from iris_desktop.workflows.sighting import Sighting
+
+WHOLE_GALLERY = 300  # people; in a larger gallery the papers' methods rank only the iris code's short list
+SHORT_LIST = 20
+NETWORK_PEOPLE = 12  # beyond this, ten hidden units rank worse than the plain distance, which then stands in
+
+Ranking = list[tuple[Person, float]]  # closest first, with distances
+
+
+@dataclass(frozen=True)
+class _Features:
+    people: tuple[str, ...]
+    owners: Array  # per sample, its person's place in `people`
+    values: Array
+
+
+@dataclass(frozen=True)
+class ColourScore:
+    """A face against one person's samples, or against a held reference."""
+
+    label: str
+    divergences: Array  # per channel; with both eyes in view, their mean
+    pdfs: Array  # of the sample nearest to the first eye
+
+    @property
+    def mean(self) -> float:
+        return float(colour_pdf.mean_rule(self.divergences))
+
+
+def colour_score(label: str, eyes: Sequence[Sighting], samples: Array) -> ColourScore:
+    divergences = colour_pdf.divergences(np.stack([sighting.pdfs for sighting in eyes]), samples)
+    nearest = colour_pdf.mean_rule(divergences).argmin(1)
+    return ColourScore(label, divergences[np.arange(len(eyes)), nearest].mean(0), samples[nearest[0]])
+
+
+class Ranker:
+    """For one thread at a time."""
+
+    def __init__(self, roster: Roster, trainer: Executor | None = None) -> None:
+        """With a `trainer`, the wavelet network trains there and plain distance stands in meanwhile."""
+        self._roster, self._trainer = roster, trainer
+        self._edition = -1
+        self._features: dict[str, _Features] = {}
+        self._network: Future[wavelet_scan.Network] | None = None
+
+    def _load(self, method: Method, people: tuple[str, ...]) -> _Features:
+        if method.name not in self._features or self._features[method.name].people != people:
+            rows = self._roster.gallery.templates(people, method.version)
+            places = {person: place for place, person in enumerate(people)}
+            owners = np.array([places[person] for _, person, _ in rows], int)
+            self._features[method.name] = _Features(people, owners, method.stack([template for _, _, template in rows]))
+        return self._features[method.name]
+
+    def _trained(self, features: _Features) -> wavelet_scan.Network | None:
+        if self._network is None:
+            if self._trainer:
+                self._network = self._trainer.submit(wavelet_scan.fixed_length_network, features.values, features.owners)
+            else:
+                self._network = Future()
+                self._network.set_result(wavelet_scan.fixed_length_network(features.values, features.owners))
+        return self._network.result() if self._network.done() else None
+
+    def _distances(self, method: Method, eyes: Sequence[Sighting], people: tuple[str, ...]) -> Array:
+        """Per person: each eye's nearest sample, averaged over the eyes."""
+        features, nearest = self._load(method, people), np.full((len(people), len(eyes)), np.inf)
+        if len(features.owners):
+            probes = np.stack([method.features(sighting.eye) for sighting in eyes])
+            if method is WAVELET_SCAN and 1 < len(people) <= NETWORK_PEOPLE and (network := self._trained(features)):
+                nearest[network.classes] = 1 - network.outputs(wavelet_scan.fixed_length_features(probes)).T
+            else:
+                np.minimum.at(nearest, features.owners, method.distances(probes, features.values).T)
+        return np.asarray(nearest.mean(1))
+
+    def rank(self, eyes: Sequence[Sighting], methods: Sequence[str] = tuple(METHODS)) -> dict[str, Ranking]:
+        roster = self._roster
+        if self._edition != roster.edition:
+            if self._network:
+                self._network.cancel()
+            self._edition, self._features, self._network = roster.edition, {}, None
+        by_code = roster.search([sighting.code for sighting in eyes]).ranking
+        people = tuple(sorted(list(roster.people) if len(roster.people) <= WHOLE_GALLERY else list(by_code)[:SHORT_LIST]))
+        rankings = {}
+        for name in methods:
+            if name == IRIS_CODE.name:
+                scored = [(float(hamming.distance(agreement)), person) for person, agreement in by_code.items()]
+            else:
+                scored = sorted(zip(self._distances(METHODS[name], eyes, people).tolist(), people, strict=True))
+            rankings[name] = [(person, value) for value, key in scored if value < np.inf and (person := roster.people.get(key))]
+        return rankings
+
+    def colour_samples(self, person: Person) -> Array | None:
+        """The PDFs of someone in the last ranking."""
+        features = self._features[COLOUR_PDF.name]
+        own = features.values[features.owners == features.people.index(person.id)] if person.id in features.people else []
+        return np.asarray(own) if len(own) else None

@@ -1,0 +1,221 @@
+"""The live engine behind the window and `watch`: a capture thread, an analysis worker and a search worker."""
+
+import logging
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from queue import SimpleQueue
+from threading import Event, Thread
+
+from iris_desktop.capture.feed import Feed
+from iris_desktop.capture.source import Frame, Source, SourceError
+from iris_desktop.matching.threshold import threshold
+from iris_desktop.settings import Settings
+from iris_desktop.workflows.analysis import Analyser, Analysis, analyse_still
+from iris_desktop.workflows.camera_check import CameraCheck, CameraReport
+from iris_desktop.workflows.capture_session import Capture, CaptureSession
+from iris_desktop.workflows.coaching import Coach
+from iris_desktop.workflows.decision import NOBODY, Decision, identify_still
+from iris_desktop.workflows.enrolment import RefusedError, shots_in_photo
+from iris_desktop.workflows.identification import HOLD, Identification
+from iris_desktop.workflows.keeper import Keeper
+from iris_desktop.workflows.scoreboard import Scoreboard, Scores
+
+TICK = 0.05  # seconds
+IDLE_AFTER = 2.0  # seconds with nobody in view
+REPLAY_SECONDS, REPLAY_BYTES = 4.0, 100 * 2**20  # of recent frames kept for the debugger
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class State:
+    """One moment of the station. Overlays belong to `analysis.frame` and to no other."""
+
+    analysis: Analysis | None = None
+    decision: Decision = NOBODY
+    instruction: str = ""
+    fault: SourceError | None = None
+    capture: Capture | None = None  # while enrolling
+    check: float | None = None  # progress of a camera check
+    report: CameraReport | None = None
+    scores: Scores = field(default_factory=Scores)
+
+
+class Station:
+    """Commands may come from any thread; they are carried out between frames."""
+
+    def __init__(self, settings: Settings, keeper: Keeper, publish: Callable[[State], None], *, scores: bool = True) -> None:
+        """`publish` is called on the analysis worker."""
+        self.settings, self.keeper, self.show_scores = settings, keeper, scores
+        self.state = State()
+        self.feed: Feed | None = None
+        self.recent: deque[Frame] = deque()
+        self._publish = publish
+        self._searcher = ThreadPoolExecutor(1, "search")
+        self.scoreboard = Scoreboard(self._searcher)
+        self._analyser, self._coach = Analyser(), Coach()
+        self._identification: Identification | None = None
+        self._session: CaptureSession | None = None
+        self._check: CameraCheck | None = None
+        self._claimed: str | None = None
+        self._paused = False
+        self._seen_at = time.monotonic()
+        self._commands: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._stopped = Event()
+        self._worker = Thread(target=self._run, name="analysis", daemon=True)
+        self._worker.start()
+
+    def play(self, source: Source) -> None:
+        old, self.feed = self.feed, None
+
+        def start() -> None:
+            for feed in {old, self.feed} - {None}:
+                _stop(feed)
+            self._restart()
+            self._analyser, self._seen_at, self.state = Analyser(), time.monotonic(), State()
+            self.recent.clear()
+            self.feed = Feed(source)
+
+        self._commands.put(start)
+
+    def claim(self, person_id: str | None) -> None:
+        """Name only this person, or anyone if None."""
+
+        def apply() -> None:
+            self._claimed = person_id
+            self._restart()
+
+        self._commands.put(apply)
+
+    def pause_identification(self, paused: bool) -> None:
+        self._paused = paused
+
+    def start_capture(self) -> None:
+        def start() -> None:
+            roster = self.keeper.roster
+            level = threshold(roster.templates if roster else 0, self.settings.strictness)
+            self._session = CaptureSession(level, camera=self.feed.source.name if self.feed else None)
+
+        self._commands.put(start)
+
+    def start_check(self) -> None:
+        self._commands.put(lambda: setattr(self, "_check", CameraCheck()))
+
+    def cancel(self) -> None:
+        """End a capture or a camera check."""
+
+        def drop() -> None:
+            self._session = self._check = None
+            self._coach = Coach(self._best_diameter())
+
+        self._commands.put(drop)
+
+    def close(self) -> None:
+        self._stopped.set()
+        self._worker.join()
+        self._restart()
+        _stop(self.feed)
+        self._searcher.shutdown()
+        self.scoreboard.close()
+
+    def _best_diameter(self) -> float | None:
+        return self.settings.best_diameters.get(getattr(self.feed.source, "key", "")) if self.feed else None
+
+    def _restart(self) -> None:
+        if self._identification:
+            self._identification.end_visit()
+        self._identification = None
+
+    def _run(self) -> None:
+        while not self._stopped.is_set():
+            try:
+                while not self._commands.empty():
+                    self._commands.get()()
+                state = self._step(self.feed) if self.feed else self._rest()
+            except Exception:  # one bad frame must not end the kiosk's day, nor leave a name on show
+                log.exception("A frame could not be analysed")
+                self._analyser, self._identification, state = Analyser(), None, State()
+                self._stopped.wait(0.5)
+            if state is not self.state:
+                self.state = state
+                self._publish(state)
+
+    def _rest(self) -> State:
+        self._stopped.wait(TICK)
+        return self.state
+
+    def _step(self, feed: Feed) -> State:
+        frame = feed.take(TICK)
+        if frame is None:
+            return self._tick(feed)
+        still = feed.source.kind == "stills"
+        analysis = analyse_still(frame) if still else self._analyser.analyse(frame)
+        self._note_presence(feed, analysis)
+        decision = self._decide(analysis, still)
+        capture = self._capture(analysis, still)
+        if self._check:
+            self._check.observe(analysis, feed.grabbed)
+        diameter = max((2 * sighting.eye.limbus.r for sighting in analysis.view.subject), default=None)
+        reasons = capture.reasons if capture else decision.reasons if decision.outcome == "unusable" else ()
+        instruction = self._coach.instruct(frame.time, reasons, diameter, at_once=still)
+        roster = self.keeper.roster if self.keeper.trouble is None else None
+        scores = self.scoreboard.score(analysis, roster, wait=still) if self.show_scores else Scores()
+        check, report = (self._check.progress, self._check.report) if self._check else (None, None)
+        return State(analysis, decision, instruction, None, capture, check, report, scores)
+
+    def _note_presence(self, feed: Feed, analysis: Analysis) -> None:
+        frame = analysis.frame
+        if analysis.tracks:
+            if frame.time - self._seen_at > IDLE_AFTER or not self.recent:
+                self._coach = Coach(self._best_diameter())
+            self._seen_at = frame.time
+        feed.idle = frame.time - self._seen_at > IDLE_AFTER and not self._check
+        self.recent.append(frame)
+        while len(self.recent) > 1 and (
+            frame.time - self.recent[0].time > REPLAY_SECONDS or len(self.recent) * frame.picture.nbytes > REPLAY_BYTES
+        ):
+            self.recent.popleft()
+
+    def _decide(self, analysis: Analysis, still: bool) -> Decision:
+        roster = self.keeper.roster
+        if roster is None or self.keeper.trouble or self._paused or self._session:
+            self._restart()
+            offline = self.keeper.trouble is not None and not self._paused
+            return Decision("unusable", reasons=("gallery_offline",) if offline else analysis.view.reasons or ("checking",))
+        if still:
+            return identify_still(analysis.view, roster, self._claimed)
+        if self._identification is None:
+            self._identification = Identification(roster, claimed=self._claimed, searcher=self._searcher, log=self.keeper.log)
+        return self._identification.observe(analysis)
+
+    def _capture(self, analysis: Analysis, still: bool) -> Capture | None:
+        if self._session and still and self._session.state.stage == "capturing":
+            try:
+                self._session.state = Capture("done", 1.0, (), tuple(shots_in_photo(analysis.view)))
+            except RefusedError as refusal:
+                self._session.state = Capture("failed", reasons=refusal.reasons)
+        return self._session.observe(analysis) if self._session else None
+
+    def _tick(self, feed: Feed) -> State:
+        """Time has passed with no frame."""
+        now, state, fault = time.monotonic(), self.state, feed.fault
+        decision, capture, analysis = state.decision, state.capture, None if fault else state.analysis
+        if feed.source.kind != "stills":
+            stalled = analysis is None or now - analysis.frame.time > HOLD
+            decision = self._identification.tick(now) if self._identification else NOBODY if stalled else decision
+            capture = self._session.tick(now) if self._session else None
+        elif analysis:
+            decision, capture = self._decide(analysis, True), self._capture(analysis, True)
+        else:
+            decision = NOBODY
+        unchanged = (decision, str(fault)) == (state.decision, str(state.fault)) and capture is state.capture
+        return state if unchanged else replace(state, analysis=analysis, decision=decision, fault=fault, capture=capture)
+
+
+def _stop(feed: Feed | None) -> None:
+    if feed:
+        feed.stop()
+        feed.join()
