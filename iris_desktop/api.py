@@ -1,11 +1,8 @@
 """The Python API. It runs the same code as the window and the command line, and imports no Qt."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, TypeAlias
-
-import numpy as np
+from typing import Self
 
 from iris_desktop.arrays import Array
 from iris_desktop.errors import IrisError
@@ -95,7 +92,9 @@ class Recogniser:
 
     def identify_video(self, path: str | Path, *, liveness: bool = True) -> Iterator[tuple[int, Decision]]:
         """The frame number and the decision, each time that it changes."""
-        return ((analysis.frame.index, decision) for analysis, decision in recorded.decisions(path, self._roster, liveness))
+        return (
+            (analysis.frame.index, decision) for analysis, decision in recorded.decisions(path, self._roster, liveness)
+        )
 
     def closest(self, picture: Input, method: str) -> list[tuple[Person, float]]:
         """The gallery ranked by one method, with distances. This is no match: someone is always closest."""

@@ -67,7 +67,9 @@ def list_cameras() -> list[CameraInfo]:
     for found in enumerate_cameras(BACKEND):
         model = f"{found.vid:04x}:{found.pid:04x}" if found.vid and found.pid else found.path or found.name
         twins = sum(camera.key.partition("#")[0] == model for camera in cameras)
-        cameras.append(CameraInfo(found.index, found.name, f"{model}#{twins + 1}" if twins else model, found.path or ""))
+        cameras.append(
+            CameraInfo(found.index, found.name, f"{model}#{twins + 1}" if twins else model, found.path or "")
+        )
     return cameras
 
 
@@ -84,16 +86,23 @@ class Camera:
 
     kind: Kind = "camera"
 
-    def __init__(self, wanted: str = "", controls: Mapping[str, Mapping[str, float]] | None = None) -> None:
-        """`controls` holds manual values by camera key. It may change while the camera runs."""
+    def __init__(
+        self, wanted: str = "", controls: Mapping[str, Mapping[str, float]] | None = None, preferred: str = ""
+    ) -> None:
+        """`controls` holds manual values by camera key. It may change while the camera runs.
+
+        With nothing `wanted`, the `preferred` key is taken if it is plugged in, and else the first camera.
+        """
         self.name, self.key = wanted or "Camera", ""
         self.size, self.rate = (0, 0), 0.0
         self.offered: tuple[str, ...] = ()
         self._wanted, self._controls = wanted, {} if controls is None else controls
+        self._preferred = preferred
         self._device: cv2.VideoCapture | None = None
 
     def _open(self) -> cv2.VideoCapture:
-        info = find_camera(self.key or self._wanted)
+        wanted = self.key or self._wanted
+        info = find_camera(wanted) if wanted else find_camera(self._preferred) or find_camera("")
         if info is None:
             if self.size != (0, 0):
                 raise CameraError("lost")
@@ -101,10 +110,14 @@ class Camera:
         self.name, self.key = info.name, info.key
         device = cv2.VideoCapture(info.index, BACKEND)
         if not device.isOpened():
-            denied = BACKEND == cv2.CAP_AVFOUNDATION or (BACKEND == cv2.CAP_V4L2 and not os.access(info.path, os.R_OK | os.W_OK))
+            denied = BACKEND == cv2.CAP_AVFOUNDATION or (
+                BACKEND == cv2.CAP_V4L2 and not os.access(info.path, os.R_OK | os.W_OK)
+            )
             raise CameraError("denied" if denied else "busy")
         self._choose_mode(device)
-        self.offered = tuple(name for name, control in CONTROLS.items() if device.set(control.auto_property, _automatic(name, True)))
+        self.offered = tuple(
+            name for name, control in CONTROLS.items() if device.set(control.auto_property, _automatic(name, True))
+        )
         self._applied: dict[str, float] = {}
         self._streaming = False
         return device

@@ -9,12 +9,14 @@ from iris_desktop.capture.recordings import Stills, Video
 from iris_desktop.capture.source import Source, SourceError
 
 
-def choose_source(text: str, controls: Mapping[str, Mapping[str, float]] | None = None) -> Source:
+def choose_source(
+    text: str, controls: Mapping[str, Mapping[str, float]] | None = None, last_camera: str = ""
+) -> Source:
     """A video, a picture or a folder of pictures; anything else is a camera's index, name or device."""
     path = Path(text)
     named_like_a_file = path.suffix[1:].isalnum() and not path.suffix[1:].isdecimal()
     if not text or text.isdecimal() or not (path.is_file() or path.is_dir() or named_like_a_file):
-        return Camera(text, controls)
+        return Camera(text, controls, last_camera)
     try:
         if is_video(path) and not path.is_dir():
             return Video(path)

@@ -52,7 +52,9 @@ class Demo:
     def retrieve(self) -> Picture:
         radius = float(np.interp(self._elapsed, (0, ARRIVED, LEAVING, GONE), (FAR, NEAR, NEAR, FAR)))
         face = self._faces[self._visit % len(self._faces)] if self._elapsed < GONE else None
-        return film(face, cooperating(self._elapsed + self._stayed - ARRIVED, SIZE, radius, self._visit), SIZE, self._frame)
+        return film(
+            face, cooperating(self._elapsed + self._stayed - ARRIVED, SIZE, radius, self._visit), SIZE, self._frame
+        )
 
     def close(self) -> None:
         self._frame, self._visit, self._elapsed, self._stayed = -1, 0, 0.0, 0.0

@@ -17,10 +17,10 @@ SILENCE_SECONDS = 2.0  # a running camera that sends nothing for this long is lo
 
 
 class Feed:
-    """Frames carry `time.monotonic()`. A recording plays again and again, and a failed source is retried."""
+    """Frames carry `time.monotonic()`. A failed source is retried, and with `repeat` a recording plays again."""
 
-    def __init__(self, source: Source) -> None:
-        self.source, self.idle = source, False
+    def __init__(self, source: Source, repeat: bool = True) -> None:
+        self.source, self.idle, self.ended, self._repeat = source, False, False, repeat
         self.grabbed = 0
         self._fault: SourceError | None = None
         self._grabbed_at: float | None = None
@@ -33,7 +33,9 @@ class Feed:
 
     @property
     def fault(self) -> SourceError | None:
-        silent = self.source.kind == "camera" and self._grabbed_at and time.monotonic() - self._grabbed_at > SILENCE_SECONDS
+        silent = (
+            self.source.kind == "camera" and self._grabbed_at and time.monotonic() - self._grabbed_at > SILENCE_SECONDS
+        )
         return self._fault or (CameraError("lost") if silent else None)
 
     def take(self, timeout: float) -> Frame | None:
@@ -56,6 +58,9 @@ class Feed:
                 self._fault = error
             finally:
                 self.source.close()
+            if not self._repeat and self.source.kind != "camera":
+                self.ended = True
+                return
             self._stopped.wait(STILL_SECONDS if self.source.kind == "stills" else RETRY_SECONDS if self._fault else 0)
 
     def _play(self) -> None:

@@ -35,6 +35,9 @@ class Restored:
     samples: int = 0
     stayed_deleted: int = 0
 
+    def __str__(self) -> str:
+        return f"People added: {self.people}. Samples added: {self.samples}. People who stay deleted: {self.stayed_deleted}."
+
 
 def _map_blobs(sample: Record, convert: Callable[[Any], Any]) -> Record:
     templates = {version: blob and convert(blob) for version, blob in sample["templates"].items()}

@@ -23,7 +23,9 @@ class Edit:
         return self.connection.scalar(select(table.c.id).where(table.c.id == key)) is not None
 
     def is_present(self, table: Table, key: str) -> bool:
-        return self.connection.scalar(select(table.c.id).where(table.c.id == key, table.c.sealed.is_not(None))) is not None
+        return (
+            self.connection.scalar(select(table.c.id).where(table.c.id == key, table.c.sealed.is_not(None))) is not None
+        )
 
     def _require(self, person_id: str) -> None:
         if not self.is_present(people, person_id):
@@ -31,7 +33,11 @@ class Edit:
 
     def _person_row(self, person: Person) -> dict[str, object]:
         details = asdict(replace(person, name=checked_name(person.name)))
-        return {"id": person.id, "revision": self.revision, "sealed": self.seal.close_json(details, f"people/{person.id}")}
+        return {
+            "id": person.id,
+            "revision": self.revision,
+            "sealed": self.seal.close_json(details, f"people/{person.id}"),
+        }
 
     def add_person(self, person: Person) -> None:
         self.connection.execute(insert(people), self._person_row(person))
@@ -44,7 +50,9 @@ class Edit:
         self._require(person_id)
         self._erase_samples(samples.c.person_id == person_id)
         self.connection.execute(update(events).where(events.c.person_id == person_id).values(person_id=None))
-        self.connection.execute(update(people).where(people.c.id == person_id).values(revision=self.revision, sealed=None))
+        self.connection.execute(
+            update(people).where(people.c.id == person_id).values(revision=self.revision, sealed=None)
+        )
         self.log(Event("deleted"))
 
     def add_samples(self, person_id: str, new: Iterable[Sample]) -> None:
@@ -66,7 +74,9 @@ class Edit:
     def set_templates(self, person_id: str, sample_id: str, made: Mapping[str, bytes | None]) -> None:
         """Other versions stay, for stations that still run them. A sample deleted meanwhile is left deleted."""
         if self.is_present(samples, sample_id):
-            self.connection.execute(delete(templates).where(templates.c.sample_id == sample_id, templates.c.version.in_(made)))
+            self.connection.execute(
+                delete(templates).where(templates.c.sample_id == sample_id, templates.c.version.in_(made))
+            )
             self._add_templates(person_id, sample_id, made)
             self.connection.execute(update(samples).where(samples.c.id == sample_id).values(revision=self.revision))
 

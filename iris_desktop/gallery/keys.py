@@ -50,7 +50,9 @@ def station_slot(data_key: bytes) -> KeySlot:
     except keyring.errors.NoKeyringError:
         return file_slot(data_key)
     except keyring.errors.KeyringError as error:
-        raise GalleryError(f"The system keychain is locked or refused the key ({error}). Unlock it and try again.") from error
+        raise GalleryError(
+            f"The system keychain is locked or refused the key ({error}). Unlock it and try again."
+        ) from error
     return _wrap("keychain", slot_id, secret, data_key)
 
 

@@ -24,13 +24,22 @@ class Changes:
     revision: int
     people: Iterator[tuple[str, Person | None]]  # None: deleted
     removed_samples: Iterator[str]
-    samples: Iterator[tuple[str, str, bytes | None]]  # id, person's id, and template unless there is none of that version
+    samples: Iterator[
+        tuple[str, str, bytes | None]
+    ]  # id, person's id, and template unless there is none of that version
 
 
 class Gallery:
     """An encrypted gallery. Threads may share one, and processes may open the same one."""
 
-    def __init__(self, location: str | Path | None = None, *, create: bool = False, passphrase: str | None = None, throwaway: bool = False) -> None:
+    def __init__(
+        self,
+        location: str | Path | None = None,
+        *,
+        create: bool = False,
+        passphrase: str | None = None,
+        throwaway: bool = False,
+    ) -> None:
         """A `throwaway` gallery's key is kept nowhere, so nobody can open it again."""
         self._database = Database(location, create)
         self.name, self.shared = self._database.name, self._database.shared
@@ -126,7 +135,9 @@ class Gallery:
     def people(self) -> list[Person]:
         with self._database.transaction() as connection:
             rows = connection.execute(select(people.c.id, people.c.sealed).where(people.c.sealed.is_not(None))).all()
-        return sorted((self._person(*row) for row in rows), key=lambda person: (person.name.casefold(), person.enrolled))
+        return sorted(
+            (self._person(*row) for row in rows), key=lambda person: (person.name.casefold(), person.enrolled)
+        )
 
     def tombstones(self) -> tuple[list[str], list[tuple[str, str]]]:
         """The deleted people's ids, and each deleted sample's id with its person's."""
@@ -193,7 +204,9 @@ class Gallery:
             with self._database.transaction() as connection:
                 rows = connection.execute(following).all()
             for row in rows:
-                yield Event(row.kind, row.person_id, self._seal.open_json(row.sealed, f"events/{row.id}"), row.time, row.id)
+                yield Event(
+                    row.kind, row.person_id, self._seal.open_json(row.sealed, f"events/{row.id}"), row.time, row.id
+                )
             if len(rows) < page:
                 return
             last = rows[-1]

@@ -34,14 +34,18 @@ class Verdict:
 
 def _credible(agreement: hamming.Agreement, brightness: Array, level: float) -> Array:
     keeps_up = agreement.fine >= np.minimum(DARK_FINE_SHARE * agreement.coarse, level)
-    everywhere = (agreement.spread >= SPREAD_FLOOR * level) & (np.minimum(agreement.coarse, agreement.fine) >= BAND_FLOOR * level)
+    everywhere = (agreement.spread >= SPREAD_FLOOR * level) & (
+        np.minimum(agreement.coarse, agreement.fine) >= BAND_FLOOR * level
+    )
     return np.asarray((agreement.overall >= level) & everywhere & (keeps_up | (brightness > DARK_IRIS)))
 
 
 def _passing(candidates: Candidates, level: float) -> dict[str, tuple[float, str]]:
     """Each person's best credible agreement at this level, and the sample that gave it."""
     overall = candidates.agreement.overall
-    rows = np.flatnonzero(_credible(candidates.agreement, np.minimum(candidates.brightness, candidates.probe.brightness), level))
+    rows = np.flatnonzero(
+        _credible(candidates.agreement, np.minimum(candidates.brightness, candidates.probe.brightness), level)
+    )
     rising = rows[np.argsort(overall[rows])]
     return {candidates.people[row]: (float(overall[row]), candidates.samples[row]) for row in rising}
 

@@ -70,13 +70,18 @@ class Index:
     def _gather(self, rows: Array) -> Array:
         """`rows` must be sorted."""
         parts = np.split(rows, np.searchsorted(rows, BLOCK * np.arange(1, len(self._records))))
-        raw = [block.view(np.uint8).reshape(BLOCK, -1)[part % BLOCK] for block, part in zip(self._records, parts, strict=False)]
+        raw = [
+            block.view(np.uint8).reshape(BLOCK, -1)[part % BLOCK]
+            for block, part in zip(self._records, parts, strict=False)
+        ]
         return np.concatenate([np.empty((0, RECORD.itemsize), np.uint8), *raw]).view(RECORD)[:, 0]
 
     def search(self, probe: IrisCode, short_list: int = SHORT_LIST) -> Candidates:
         rows = np.arange(len(self))
         if len(self) > short_list:
-            rough = [hamming.skim(probe, short[: max(0, len(self) - BLOCK * at)]) for at, short in enumerate(self._short)]
+            rough = [
+                hamming.skim(probe, short[: max(0, len(self) - BLOCK * at)]) for at, short in enumerate(self._short)
+            ]
             rows = np.sort(np.argpartition(np.concatenate(rough), -short_list)[-short_list:])
         records, listed = self._gather(rows), rows.tolist()
         samples, people = [self._samples[row] for row in listed], [self._people[row] for row in listed]

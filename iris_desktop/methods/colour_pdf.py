@@ -19,7 +19,9 @@ def channels(pixels: Array) -> Array:
     hue = cv2.phase(2 * red - green - blue, np.float32(3**0.5) * (green - blue)).ravel() * np.float32(256 / (2 * np.pi))
     saturation = 255 * (intensity - np.minimum(np.minimum(red, green), blue)) / np.maximum(intensity, 1e-6)
     luma, cr, cb = cv2.cvtColor(pixels[None], cv2.COLOR_BGR2YCrCb)[0].T
-    return np.stack([hue.astype(np.uint8), np.rint(saturation).astype(np.uint8), np.rint(intensity).astype(np.uint8), luma, cb, cr])
+    return np.stack(
+        [hue.astype(np.uint8), np.rint(saturation).astype(np.uint8), np.rint(intensity).astype(np.uint8), luma, cb, cr]
+    )
 
 
 def histograms(picture: Picture, mask: Mask, bins: int = BINS) -> Array:

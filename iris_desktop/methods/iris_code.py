@@ -24,6 +24,13 @@ DEPTHS = (0.04, 0.93)  # from pupil to limbus; the very edges mostly show errors
 CLIP = 2.0  # local standard deviations, so that one bright speck does not set its neighbours' bits
 FRAGILE = 0.19  # responses under this share of the mean flip with noise, and are masked
 
+# How codes are compared.
+TURN = 8  # columns either way: 22.5 degrees, the last of which only a single sector may use
+SECTORS = 8  # each may slip a column against the rest, which absorbs errors in the circles
+SHORT_STEP = 4  # the short code is every fourth column
+FEW_BITS = 200  # added to the bits compared, so that a sliver of iris cannot score high
+SHIFTS, SECTOR_WIDTH = 2 * TURN + 1, COLUMNS // SECTORS
+
 
 @dataclass(frozen=True)
 class IrisCode:
@@ -37,7 +44,9 @@ class IrisCode:
 
     @classmethod
     def from_record(cls, record: Array) -> "IrisCode":
-        return cls(record["bits"].copy(), record["mask"].copy(), float(record["redundancy"]), float(record["brightness"]))
+        return cls(
+            record["bits"].copy(), record["mask"].copy(), float(record["redundancy"]), float(record["brightness"])
+        )
 
     @classmethod
     def from_bytes(cls, template: bytes) -> "IrisCode":
@@ -51,7 +60,9 @@ def _ring_weights() -> Array:
     depths = (np.arange(polar.ROWS) + 0.5) / polar.ROWS
     pitch = (DEPTHS[1] - DEPTHS[0]) / RINGS
     centres = DEPTHS[0] + pitch * (np.arange(RINGS)[:, None] + 0.5)
-    weights = np.exp(-0.5 * ((depths - centres) / (0.7 * pitch)) ** 2) * (depths > DEPTHS[0]) * (depths < DEPTHS[1] + 0.03)
+    weights = (
+        np.exp(-0.5 * ((depths - centres) / (0.7 * pitch)) ** 2) * (depths > DEPTHS[0]) * (depths < DEPTHS[1] + 0.03)
+    )
     return (weights / weights.sum(1, keepdims=True)).astype(np.float32)
 
 

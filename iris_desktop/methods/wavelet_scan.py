@@ -15,9 +15,9 @@ from iris_desktop.segmentation.texture import Texture
 PAPER_LEVEL, PAPER_THRESHOLD = 10, 309.5
 HIDDEN_UNITS = 10
 
-# The variant, chosen on CASIA v2 classes and UPOL eyes that the protocol's figures do not use.
-FIXED_ROWS, FIXED_LEVEL, FIXED_THRESHOLD = 16, 2, 0.2
-FIXED_TURNS = (-6, -4, -2, 0, 2, 4, 6)  # columns of the texture by which training copies are turned
+# The variant: the smallest setting tried, on the CASIA v2 classes that the protocol's figures do not use.
+FIXED_ROWS, FIXED_LEVEL, FIXED_THRESHOLD = 8, 2, 0.2
+FIXED_TURNS = (-4, -2, 0, 2, 4)  # columns of the texture by which training copies are turned
 
 
 def iris_vector(picture: Picture, eye: Eye) -> Array:
@@ -62,7 +62,9 @@ class Network:
         self._mean, self._scale = features.mean(0), features.std(0).mean() + 1e-9
         # A spare output keeps the targets two-dimensional, and so the outputs logistic, even with one class.
         targets = np.column_stack([classes[:, None] == self.classes, np.zeros(len(classes), bool)])
-        self._model: Any = MLPClassifier((HIDDEN_UNITS,), "tanh", solver="lbfgs", alpha=decay, max_iter=200, random_state=seed)
+        self._model: Any = MLPClassifier(
+            (HIDDEN_UNITS,), "tanh", solver="lbfgs", alpha=decay, max_iter=200, random_state=seed
+        )
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
             self._model.fit((features - self._mean) / self._scale, targets)

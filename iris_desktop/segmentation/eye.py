@@ -53,7 +53,9 @@ class Eye:
 
     @cached_property
     def unwrapped(self) -> Unwrapped:
-        return unwrap(self.region.pixels, self.occlusion.clear, self.region.local(self.pupil), self.region.local(self.limbus))
+        return unwrap(
+            self.region.pixels, self.occlusion.clear, self.region.local(self.pupil), self.region.local(self.limbus)
+        )
 
     @cached_property
     def texture(self) -> Texture:

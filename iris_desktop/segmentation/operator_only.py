@@ -22,9 +22,11 @@ def operator(brightness: Array, xs: Array, ys: Array, radii: Array, angles: Arra
     dx, dy = (np.outer(radii, along(angles)).astype(np.float32).ravel() for along in (np.cos, np.sin))
     rings = cv2.remap(brightness, xs[:, None] + dx, ys[:, None] + dy, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     rises = np.minimum(np.diff(rings.reshape(len(xs), len(radii), -1), axis=1), OUTVOTE_LIMIT).mean(2)
-    response = cv2.GaussianBlur(rises, (5, 1), 0.8)
+    response = cv2.GaussianBlur(rises, (5, 1), 0.8) * radii[1:] ** 0.25  # or a knot of lashes beats the pupil
     centre, step = np.unravel_index(response.argmax(), response.shape)
-    return float(response[centre, step]), Circle(float(xs[centre]), float(ys[centre]), float(radii[step : step + 2].mean()))
+    return float(response[centre, step]), Circle(
+        float(xs[centre]), float(ys[centre]), float(radii[step : step + 2].mean())
+    )
 
 
 def _concentric(brightness: Array, first: Circle, low: float, high: float, angles: Array) -> tuple[float, Circle]:
@@ -38,14 +40,20 @@ def _concentric(brightness: Array, first: Circle, low: float, high: float, angle
 def segment_by_operator(picture: Picture) -> Eye:
     """Always gives one eye, with nothing masked: the operator cannot tell that there is none."""
     zoom = SEARCH_SIDE / min(picture.shape[:2])
-    grey = cv2.resize(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
-    brightness = np.sqrt(cv2.morphologyEx(grey, cv2.MORPH_OPEN, np.ones((3, 3))).astype(np.float32))  # opening drops glints
+    grey = cv2.resize(picture[..., 2], None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    brightness = np.sqrt(
+        cv2.morphologyEx(grey, cv2.MORPH_OPEN, np.ones((5, 5))).astype(np.float32)
+    )  # opening drops glints
     ys, xs = np.mgrid[6 : grey.shape[0] - 6 : 1.5, 6 : grey.shape[1] - 6 : 1.5].astype(np.float32).reshape(2, -1)
     parts = np.array_split(np.arange(len(xs)), len(xs) // 1000 + 1)
-    radii = np.arange(2.0, SEARCH_SIDE / 2 + 2)
-    _, first = max((operator(brightness, xs[part], ys[part], radii, WHOLE_CIRCLE) for part in parts), key=lambda best: best[0])
+    radii = np.arange(4.0, SEARCH_SIDE / 2 + 2)
+    _, first = max(
+        (operator(brightness, xs[part], ys[part], radii, WHOLE_CIRCLE) for part in parts), key=lambda best: best[0]
+    )
     # The strongest circle is the pupil in infrared and the limbus in colour; its better partner tells which.
-    inside = _concentric(brightness, first, max(2.5, first.r * PUPIL_RATIOS[0]), first.r * PUPIL_RATIOS[1], WHOLE_CIRCLE)
+    inside = _concentric(
+        brightness, first, max(4.0, first.r * PUPIL_RATIOS[0]), first.r * PUPIL_RATIOS[1], WHOLE_CIRCLE
+    )
     outside = _concentric(brightness, first, first.r / PUPIL_RATIOS[1] + 1, first.r / PUPIL_RATIOS[0], SIDE_ARCS)
     found = (inside[1], first) if inside[0] > outside[0] else (first, outside[1])
     pupil, limbus = (circle.mapped(1 / zoom, (1 / zoom - 1) / 2, (1 / zoom - 1) / 2) for circle in found)
@@ -54,7 +62,9 @@ def segment_by_operator(picture: Picture) -> Eye:
     fine = np.sqrt(cv2.cvtColor(region.pixels, cv2.COLOR_BGR2GRAY).astype(np.float32))
     nothing = np.zeros(fine.shape, bool)
     pupil, limbus = (
-        Circle(*region.in_picture(refine(fine, ~nothing, region.local(circle), limbus.r / region.step, search).circle).xyr)
+        Circle(
+            *region.in_picture(refine(fine, ~nothing, region.local(circle), limbus.r / region.step, search).circle).xyr
+        )
         for circle, search in ((pupil, PUPIL), (limbus, LIMBUS))
     )
     return Eye(pupil, limbus, region, Occlusion(nothing, nothing, nothing))

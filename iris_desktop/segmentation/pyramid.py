@@ -56,7 +56,9 @@ class Pyramid:
         source = self.level(max(0, ceil(log2(circle.r / max_radius))))
         local = source.local(circle)
         height, width = source.pixels.shape[:2]
-        left, top = (min(max(0, floor(at - reach * local.r)), side - 1) for at, side in ((local.x, width), (local.y, height)))
+        left, top = (
+            min(max(0, floor(at - reach * local.r)), side - 1) for at, side in ((local.x, width), (local.y, height))
+        )
         right, bottom = max(left, ceil(local.x + reach * local.r)), max(top, ceil(local.y + reach * local.r))
         pixels = source.pixels[top : bottom + 1, left : right + 1].copy()
         return Region(pixels, source.x + left * source.step, source.y + top * source.step, source.step)

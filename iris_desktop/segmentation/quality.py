@@ -91,7 +91,9 @@ def _texture_over_noise(native: Array, small: Array, mask: Array, zoom: float) -
     # Immerkær's (1996) estimate. The floor stands for rounding and for compression, which hides noise and pattern alike.
     taps = np.array([1.0, -2.0, 1.0])
     noise = hypot(cv2.mean(np.abs(cv2.sepFilter2D(native, -1, taps, taps)), mask)[0] * 1.2533 / 6 * min(zoom, 1.4), 0.5)
-    return float(np.median(np.abs(_band(small)[inner]))) / (0.6745 * 0.236 * noise)  # 0.236: the band's gain on white noise
+    return float(np.median(np.abs(_band(small)[inner]))) / (
+        0.6745 * 0.236 * noise
+    )  # 0.236: the band's gain on white noise
 
 
 def _share(part: Array, whole: Array) -> float:

@@ -38,7 +38,9 @@ class Edge:
 
     def response(self) -> tuple[Array, Array]:
         """The operator against the change of radius, in limbus radii, at the result's centre."""
-        aligned = [np.interp(OFFSETS + shift, OFFSETS, ray, 0, 0) for shift, ray in zip(self.shifts, self.rises, strict=True)]
+        aligned = [
+            np.interp(OFFSETS + shift, OFFSETS, ray, 0, 0) for shift, ray in zip(self.shifts, self.rises, strict=True)
+        ]
         return OFFSETS, np.mean(aligned, axis=0)
 
 
@@ -64,4 +66,6 @@ def refine(brightness: Array, clear: Mask, guess: Circle, unit: float, search: S
         shifts = (HARMONICS @ change).astype(np.float32)
     dr, dx, dy, da, db = (change * unit).tolist()
     r = max(guess.r + dr, 0.5 * guess.r)
-    return Edge(Circle(guess.x + dx, guess.y + dy, r, (guess.a * guess.r + da) / r, (guess.b * guess.r + db) / r), rises, shifts)
+    return Edge(
+        Circle(guess.x + dx, guess.y + dy, r, (guess.a * guess.r + da) / r, (guess.b * guess.r + db) / r), rises, shifts
+    )

@@ -55,7 +55,11 @@ def average(textures: Sequence[Texture]) -> Texture:
     alike = [
         texture
         for texture in textures
-        if np.vdot(texture.relief, newest.relief) >= 0.3 * np.linalg.norm(texture.relief) * np.linalg.norm(newest.relief)
+        if np.vdot(texture.relief, newest.relief)
+        >= 0.3 * np.linalg.norm(texture.relief) * np.linalg.norm(newest.relief)
     ]
-    total, count = np.sum([one.relief for one in alike], axis=0), np.sum([one.mask for one in alike], axis=0, dtype=np.float32)
+    total, count = (
+        np.sum([one.relief for one in alike], axis=0),
+        np.sum([one.mask for one in alike], axis=0, dtype=np.float32),
+    )
     return Texture(total / np.maximum(count, 1) * newest.mask, newest.mask, newest.brightness)

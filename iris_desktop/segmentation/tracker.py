@@ -81,7 +81,9 @@ class Tracker:
         lost = [
             track
             for track in self._tracks
-            if not track.outline and track.limbus.distance(limbus) < EYE_SPACING * limbus.r and 0.6 < track.limbus.r / limbus.r < 1.6
+            if not track.outline
+            and track.limbus.distance(limbus) < EYE_SPACING * limbus.r
+            and 0.6 < track.limbus.r / limbus.r < 1.6
         ]
         self._tracks = [track for track in self._tracks if all(track is not other for other in lost)]
         self._tracks.append(Track(lost[0].id if lost else next(self._ids), limbus, time, time, outline))

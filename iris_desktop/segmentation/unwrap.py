@@ -21,7 +21,8 @@ class Unwrapped:
 
 def unwrap(pixels: Picture, clear: Mask, pupil: Circle, limbus: Circle) -> Unwrapped:
     xs, ys = (
-        inner + (outer - inner) * _DEPTHS for inner, outer in zip(pupil.points(_ANGLES), limbus.points(_ANGLES), strict=True)
+        inner + (outer - inner) * _DEPTHS
+        for inner, outer in zip(pupil.points(_ANGLES), limbus.points(_ANGLES), strict=True)
     )
     return Unwrapped(
         cv2.remap(pixels, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE),

@@ -12,7 +12,14 @@ from iris_desktop.arrays import Array
 from iris_desktop.synthetic.texture import IRIS_ROWS, iris_pattern
 
 IRIS_COLOURS = np.array(  # dark brown, brown, amber, green, grey, blue
-    [(0.07, 0.09, 0.15), (0.09, 0.17, 0.34), (0.16, 0.36, 0.55), (0.27, 0.42, 0.42), (0.46, 0.47, 0.46), (0.56, 0.46, 0.36)]
+    [
+        (0.07, 0.09, 0.15),
+        (0.09, 0.17, 0.34),
+        (0.16, 0.36, 0.55),
+        (0.27, 0.42, 0.42),
+        (0.46, 0.47, 0.46),
+        (0.56, 0.46, 0.36),
+    ]
 )
 SKIN_COLOURS = np.array([(0.72, 0.76, 0.92), (0.5, 0.6, 0.82), (0.32, 0.44, 0.64), (0.14, 0.2, 0.32)])
 
@@ -68,7 +75,7 @@ class Glint:
     width: float
     height: float
     strength: float = 1.0
-    shape: str = "disc"  # or "box" or "ring"
+    shape: str = "disc"  # or "box", "ring" or "glow"
 
 
 @dataclass(frozen=True)
@@ -132,7 +139,11 @@ def in_near_infrared(anatomy: Anatomy, rng: Generator, pattern_seed: int) -> Ana
     return replace(
         anatomy,
         iris=paint_iris(
-            pattern_seed, grey * outer * rng.uniform(0.8, 1.2), grey * outer, rng.uniform(0.02, 0.13), rng.uniform(0, 0.15)
+            pattern_seed,
+            grey * outer * rng.uniform(0.8, 1.2),
+            grey * outer,
+            rng.uniform(0.02, 0.13),
+            rng.uniform(0, 0.15),
         ),
         limbus_softness=rng.uniform(0.06, 0.25),
         pupil_colour=grey * outer * (0.03 + 0.62 * rng.random() ** 1.5),

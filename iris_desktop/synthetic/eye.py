@@ -39,8 +39,12 @@ class Patch:
 
     @classmethod
     def around(cls, canvas: Array, x: float, y: float, radius: float, reach: tuple[float, float]) -> "Patch":
-        left, right = np.clip([x - reach[0] * radius, x + reach[0] * radius], (0, 1), (canvas.shape[1] - 1, canvas.shape[1]))
-        top, bottom = np.clip([y - reach[1] * radius, y + reach[1] * radius], (0, 1), (canvas.shape[0] - 1, canvas.shape[0]))
+        left, right = np.clip(
+            [x - reach[0] * radius, x + reach[0] * radius], (0, 1), (canvas.shape[1] - 1, canvas.shape[1])
+        )
+        top, bottom = np.clip(
+            [y - reach[1] * radius, y + reach[1] * radius], (0, 1), (canvas.shape[0] - 1, canvas.shape[0])
+        )
         u = (np.arange(int(left), int(right)) - x) / radius
         v = (np.arange(int(top), int(bottom)) - y) / radius
         window = np.s_[int(top) : int(bottom), int(left) : int(right)]
@@ -151,6 +155,8 @@ def _draw_iris(ball: Array, patch: Patch, anatomy: Anatomy, pose: Pose) -> tuple
 def _glint_cover(patch: Patch, u: Array, v: Array, glint: Glint) -> Array:
     across, down = np.abs(u) / glint.width, np.abs(v) / glint.height
     distance = np.maximum(across, down) if glint.shape == "box" else np.hypot(across, down)
+    if glint.shape == "glow":
+        return np.maximum(1 - distance**2, 0) ** 2
     depth = 0.25 - np.abs(distance - 0.75) if glint.shape == "ring" else 1 - distance
     size = min(glint.width, glint.height)
     return patch.inside(depth * size, 0.3 * size)

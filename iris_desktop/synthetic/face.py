@@ -14,7 +14,11 @@ from iris_desktop.synthetic.surround import draw_glasses, draw_socket
 from iris_desktop.synthetic.texture import skin
 
 EYE_OFFSET = 5.4  # limbus radii from the nose to each eye
-HEAD_RADIUS, HEAD_SIZE, HEAD_EYE_LEVEL = 20, (600, 760), 320  # pixels of the stored head: limbus, width and height, eye row
+HEAD_RADIUS, HEAD_SIZE, HEAD_EYE_LEVEL = (
+    20,
+    (600, 760),
+    320,
+)  # pixels of the stored head: limbus, width and height, eye row
 WALL = (0.42, 0.38, 0.35)
 SENSOR_NOISE = 1.5  # grey levels
 
@@ -57,7 +61,9 @@ class Face:
 
 def random_face(seed: int, lightness: float | None = None, glasses: bool = False) -> Face:
     """Two eyes alike in colour and shape, each with a pattern of its own."""
-    first, second = (random_anatomy(np.random.default_rng(seed), 2 * seed + side + 10_000, lightness) for side in (0, 1))
+    first, second = (
+        random_anatomy(np.random.default_rng(seed), 2 * seed + side + 10_000, lightness) for side in (0, 1)
+    )
     lids = replace(first.lids, slant=abs(first.lids.slant))
     mirrored = replace(lids, slant=-lids.slant, upper_skew=-lids.upper_skew, lower_skew=-lids.lower_skew)
     return Face(seed, (replace(first, lids=lids), replace(second, lids=mirrored)), glasses)

@@ -38,7 +38,14 @@ def main() -> None:
         network, draw, prepare, size, batch = Segmenter(), segmenter_sample, segmenter_input, CROP_SIZE, 24
     if arguments.resume:
         network.load_state_dict(torch.load(arguments.resume))
-    fit(network, partial(draw, portraits=portraits), prepare, arguments.steps, batch, np.random.default_rng(arguments.seed))
+    fit(
+        network,
+        partial(draw, portraits=portraits),
+        prepare,
+        arguments.steps,
+        batch,
+        np.random.default_rng(arguments.seed),
+    )
     torch.save(network.state_dict(), arguments.out.with_suffix(".pt"))
     export(network, size, arguments.out)
 

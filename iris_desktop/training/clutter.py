@@ -36,7 +36,9 @@ def _scribble(rng: Generator, canvas: Array, radius: float) -> Array:
                 cv2.rectangle(picture, start, (start + rng.uniform(0, 5 * radius, 2)).astype(int).tolist(), colour, -1)
             case 2:
                 axes = rng.uniform(1, 5 * radius, 2).astype(int).tolist()
-                cv2.ellipse(picture, start, axes, rng.uniform(0, 180), 0, rng.uniform(90, 500), colour, width, cv2.LINE_AA)
+                cv2.ellipse(
+                    picture, start, axes, rng.uniform(0, 180), 0, rng.uniform(90, 500), colour, width, cv2.LINE_AA
+                )
             case 3:
                 text = "".join(rng.choice(list("OQ0oe@8ac96G=xw"), 6))
                 cv2.putText(picture, text, start, cv2.FONT_HERSHEY_SIMPLEX, radius * rng.uniform(0.02, 0.15), colour, 2)
@@ -68,7 +70,10 @@ def _round_thing(rng: Generator, canvas: Array, x: float, y: float, radius: floa
     if rng.random() < 0.3:
         ring = rng.uniform(0.03, 0.25) - np.abs(distance - rng.uniform(0.2, 1))
         blend(picture, random_colour(rng), patch.inside(ring))
-    for spots, tone in ((rng.choice([0, 0, 0, 0, 4, 20, 200]), random_colour(rng) * 0.4), (rng.integers(0, 4), np.ones(3))):
+    for spots, tone in (
+        (rng.choice([0, 0, 0, 0, 4, 20, 200]), random_colour(rng) * 0.4),
+        (rng.integers(0, 4), np.ones(3)),
+    ):
         for places in np.array_split(rng.uniform(-1, 1, (spots, 1, 2)), 2):
             dots = patch.strokes(np.repeat(places, 2, axis=1), rng.uniform(0.05, 0.45) / (1 + spots / 50))
             blend(picture, tone, dots * disc)

@@ -22,6 +22,23 @@ def _retoned(picture: Picture, rng: Generator) -> Picture:
     return cv2.LUT(picture, np.clip(levels * 255, 0, 255).astype(np.uint8))
 
 
+class _Pool:
+    """The newest samples, in arrays made once: thousands of small ones would fragment the heap until it ran out."""
+
+    def __init__(self, example: tuple[Array, ...]) -> None:
+        self._columns, self._added = [np.empty((POOL, *part.shape), part.dtype) for part in example], 0
+
+    def add(self, sample: tuple[Array, ...]) -> None:
+        for column, part in zip(self._columns, sample, strict=True):
+            column[self._added % POOL] = part
+        self._added += 1
+
+    def pick(self, count: int, rng: Generator) -> list[Array]:
+        """Young samples are favoured, or the first ones drawn would be seen far more often than the rest."""
+        ages = (min(self._added, POOL) * (1 - rng.random(count) ** 0.5)).astype(int)
+        return [column[(self._added - 1 - ages) % POOL] for column in self._columns]
+
+
 def fit(
     network: Finder | Segmenter,
     draw: Callable[[Generator], tuple[Array, ...]],
@@ -30,18 +47,19 @@ def fit(
     batch: int,
     rng: Generator,
 ) -> None:
-    pool = [draw(rng) for _ in trange(20 * batch, desc="drawing")]
+    pool = _Pool(draw(rng))
+    for _ in trange(20 * batch, desc="drawing"):
+        pool.add(draw(rng))
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.03, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps, pct_start=0.08)
     average = 0.0
     for step in (progress := trange(steps, desc=type(network).__name__, mininterval=10)):
-        pool += [draw(rng) for _ in range(round(batch * FRESH_SHARE))]
-        del pool[:-POOL]
-        # Young samples are favoured, or the first ones drawn would be seen far more often than the rest.
-        chosen = [pool[int(len(pool) * rng.random() ** 0.5)] for _ in range(batch)]
-        columns = zip(*((prepare(_retoned(picture, rng)), *targets) for picture, *targets in chosen), strict=True)
-        pictures, *targets = (torch.from_numpy(np.stack(column)) for column in columns)
+        for _ in range(round(batch * FRESH_SHARE)):
+            pool.add(draw(rng))
+        drawn, *wanted = pool.pick(batch, rng)
+        pictures = torch.from_numpy(np.stack([prepare(_retoned(picture, rng)) for picture in drawn]))
+        targets = map(torch.from_numpy, wanted)
         with torch.autocast("cpu", torch.bfloat16):
             loss = network.loss(pictures.contiguous(memory_format=torch.channels_last), *targets)
         optimiser.zero_grad()

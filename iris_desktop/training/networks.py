@@ -67,7 +67,9 @@ class Segmenter(nn.Module):
         logits, verdict_logits = self(crops)
         wanted = functional.pixel_unshuffle(maps, 2).contiguous(memory_format=torch.channels_last) / 255
         miss_cost = torch.tensor(MISS_COST).repeat_interleave(4)[:, None, None]
-        errors = functional.binary_cross_entropy_with_logits(logits.float(), wanted, pos_weight=miss_cost, reduction="none")
+        errors = functional.binary_cross_entropy_with_logits(
+            logits.float(), wanted, pos_weight=miss_cost, reduction="none"
+        )
         weights = (trust * torch.tensor(LAYER_WEIGHTS)).repeat_interleave(4, 1) / 4
         drawn = (errors.mean((2, 3)) * weights).sum(1).mean()
         return drawn + 0.25 * functional.cross_entropy(verdict_logits.float(), verdict, label_smoothing=0.002)

@@ -63,7 +63,9 @@ def _without_eyes(picture: Picture, eyes: list[MarkedEye]) -> Picture:
         x, y, width, height = round(eye.x), round(eye.y), round(3.3 * eye.radius), round(1.9 * eye.radius)
         cheek = y + round(4.2 * eye.radius)
         patch = picture[cheek - height : cheek + height, x - width : x + width].copy()
-        oval = cv2.ellipse(np.zeros(patch.shape[:2], np.uint8), (width, height), (width - 2, height - 2), 0, 0, 360, 255, -1)
+        oval = cv2.ellipse(
+            np.zeros(patch.shape[:2], np.uint8), (width, height), (width - 2, height - 2), 0, 0, 360, 255, -1
+        )
         result = cv2.seamlessClone(patch, result, oval, (x, y), cv2.NORMAL_CLONE)
     return result
 

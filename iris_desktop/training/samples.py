@@ -14,7 +14,9 @@ from iris_desktop.training.variety import any_damage
 FINDER_SIZE = 64  # pixels of one training picture
 
 
-def _any_scene(rng: Generator, portraits: list[Portrait], size: int, radius: float, shares: list[float]) -> scenes.Scene:
+def _any_scene(
+    rng: Generator, portraits: list[Portrait], size: int, radius: float, shares: list[float]
+) -> scenes.Scene:
     """`shares`: rendered open, real open, closed, covered, face part, wrong size, clutter."""
     portrait = portraits[rng.integers(len(portraits))]
     match rng.choice(len(shares), p=shares):
@@ -52,9 +54,10 @@ def _shoot(rng: Generator, scene: scenes.Scene, matrix: Array, size: int, radius
     picture = photograph(picture, any_damage(rng, radius, scene.grey), rng)
     if scene.grey or rng.random() < 0.1:
         picture = cv2.merge([picture[..., rng.integers(1, 3)]] * 3)
-    if rng.random() < 0.35:  # the frame ends here, and beyond it inference pads with black
+    if rng.random() < 0.45:  # the frame ends here, and beyond it inference pads with black
+        radius = max(radius, scene.irises[0][2]) if scene.irises and scene.verdict == scenes.NO_EYE else radius
         middle = matrix @ ((len(scene.canvas) - 1) / 2, (len(scene.canvas) - 1) / 2, 1)
-        reach = radius * (0.85 + rng.choice([0.6, 2, 5]) * rng.random((2, 2)))
+        reach = radius * (0.85 + rng.choice([0.6, 0.9, 2, 5]) * rng.random((2, 2)))
         (left, top), (right, bottom) = np.maximum([middle - reach[0], middle + reach[1]], 0).astype(int)
         picture[:top], picture[bottom:], picture[:, :left], picture[:, right:] = 0, 0, 0, 0
     return picture
@@ -67,13 +70,15 @@ def segmenter_sample(rng: Generator, portraits: list[Portrait]) -> tuple[Array, 
     if rng.random() < 0.06:
         radius = CROP_RADIUS * rng.uniform(0.5, 1.6)
     size = CROP_SIZE + 32
-    scene = _any_scene(rng, portraits, size, radius, [0.61, 0.07, 0.04, 0.03, 0.06, 0.06, 0.13])
+    scene = _any_scene(rng, portraits, size, radius, [0.6, 0.07, 0.04, 0.04, 0.06, 0.06, 0.13])
     matrix = _placement(rng, size, CROP_SIZE, np.clip(rng.normal(0, 0.28 * slack, 2), -0.65, 0.65) * CROP_RADIUS)
     picture = _shoot(rng, scene, matrix, CROP_SIZE, radius)
     maps = np.zeros((len(LAYERS), CROP_SIZE, CROP_SIZE), np.uint8)
     if scene.maps is not None:
         for target, layer in zip(maps, cv2.split(scene.maps), strict=True):
-            target[:] = cv2.warpAffine(to_picture(layer), matrix, (CROP_SIZE, CROP_SIZE), borderMode=cv2.BORDER_REPLICATE)
+            target[:] = cv2.warpAffine(
+                to_picture(layer), matrix, (CROP_SIZE, CROP_SIZE), borderMode=cv2.BORDER_REPLICATE
+            )
     return picture, maps, np.array(scene.trust, np.float32), np.array(scene.verdict)
 
 
@@ -83,7 +88,9 @@ def finder_sample(rng: Generator, portraits: list[Portrait]) -> tuple[Array, ...
     size = 2 * FINDER_SIZE  # drawn at twice the size, since a three-pixel iris would alias
     scene = _any_scene(rng, portraits, size + 32, 2 * radius, [0.48, 0.12, 0.02, 0, 0.12, 0.1, 0.16])
     matrix = _placement(rng, size + 32, size, rng.uniform(-24, 24, 2))
-    picture = cv2.resize(_shoot(rng, scene, matrix, size, 2 * radius), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    picture = cv2.resize(
+        _shoot(rng, scene, matrix, size, 2 * radius), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA
+    )
     cells = np.arange(FINDER_SIZE // FINDER_STRIDE) * FINDER_STRIDE + (FINDER_STRIDE - 1) / 2
     target = np.zeros((5, cells.size, cells.size), np.float32)
     target[1] = 1
@@ -95,7 +102,7 @@ def finder_sample(rng: Generator, portraits: list[Portrait]) -> tuple[Array, ...
         dx, dy = np.meshgrid(x - cells, y - cells)
         distance = np.maximum(np.abs(dx), np.abs(dy))
         target[1, distance < 10] = 0
-        framed = 0 <= min(x, y) and max(x, y) < FINDER_SIZE - 1 and picture[int(y), int(x)].any()
+        framed = min(x, y) >= 0 and max(x, y) < FINDER_SIZE - 1 and picture[int(y), int(x)].any()
         if framed and 0.85 * FINDER_RADII[0] <= r <= FINDER_RADII[1]:
             near = distance < 5.5
             target[:2, near] = 1

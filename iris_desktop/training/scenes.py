@@ -55,7 +55,9 @@ def face_part(rng: Generator, portrait: Portrait, size: int, radius: float) -> S
     places = near_features if rng.random() < 0.6 else rng.uniform(0, portrait.levels[0].shape[1::-1], (8, 2))
 
     def darkness(place: Array) -> float:
-        if any(np.hypot(*(place - (eye.x, eye.y))) < 2.5 * eye.radius and spot < 3 * eye.radius for eye in portrait.eyes):
+        if any(
+            np.hypot(*(place - (eye.x, eye.y))) < 2.5 * eye.radius and spot < 3 * eye.radius for eye in portrait.eyes
+        ):
             return -np.inf
         around = cv2.getRectSubPix(picture, (9, 9), (place / 2 ** (level + 2)).tolist())
         return float(around.mean() - around[3:6, 3:6].mean())
@@ -77,7 +79,9 @@ def rendered_eye(
     pose = any_pose(rng, anatomy, infrared or scope)
     if scope:  # an ophthalmic camera: lids out of the way, a round field stop
         anatomy = replace(anatomy, lids=replace(anatomy.lids, upper=rng.uniform(1, 2), lower=rng.uniform(1.1, 2)))
-        anatomy = replace(anatomy, sclera=anatomy.sclera * (1 if infrared else rng.uniform((0.6, 0.85, 1.1), (1, 1, 1.3))))
+        anatomy = replace(
+            anatomy, sclera=anatomy.sclera * (1 if infrared else rng.uniform((0.6, 0.85, 1.1), (1, 1, 1.3)))
+        )
         pose = replace(pose, gaze=(0, 0), openness=1)
     if closed:
         pose = Pose((0, 0), max(0, rng.uniform(-0.15, 0.1)), glints=())
@@ -89,7 +93,11 @@ def rendered_eye(
         zoom = radius / host.radius * rng.uniform(0.85, 1.1)
         centre = host.x + (middle - x) / zoom, host.y + (middle - y) / zoom
         canvas = view(portrait.eyeless, *centre, zoom, size)
-        places += [iris[:2] for iris in _irises_in_view(portrait, *centre, zoom, size) if abs(iris[0] - x) > 4 * radius and -radius < iris[0] < size + radius]
+        places += [
+            iris[:2]
+            for iris in _irises_in_view(portrait, *centre, zoom, size)
+            if abs(iris[0] - x) > 4 * radius and -radius < iris[0] < size + radius
+        ]
         tone = cv2.getRectSubPix(canvas, (int(radius) + 1,) * 2, (middle, middle)).mean((0, 1))
         if infrared:
             canvas = cv2.merge([canvas[..., 2] * float(anatomy.skin[0] / (tone[2] + 0.02))] * 3)
@@ -119,7 +127,9 @@ def wrong_size(rng: Generator, portrait: Portrait, size: int, radius: float) -> 
     if rng.random() < 0.55:
         scene = rendered_eye(rng, portrait, size, radius * rng.uniform(2.1, 3.6), infrared_share=0.75)
     else:
-        scene = (real_eye if rng.random() < 0.4 else rendered_eye)(rng, portrait, size, radius * rng.uniform(0.17, 0.36))
+        scene = (real_eye if rng.random() < 0.4 else rendered_eye)(
+            rng, portrait, size, radius * rng.uniform(0.17, 0.36)
+        )
     return Scene(scene.canvas, NO_EYE, scene.irises, grey=scene.grey)
 
 
@@ -130,8 +140,10 @@ def covered(rng: Generator, scene: Scene, radius: float) -> Scene:
     across, down = rng.uniform(1.1, 4), rng.uniform(1.1, 2.5)
     u, v = patch.u + rng.uniform(-1, 1) * (across - 1.1), patch.v + rng.uniform(-1, 1) * (down - 1.1)
     depth = np.minimum(across - np.abs(u), down - np.abs(v))
+    if rng.random() < 0.4:  # still on its way down or up, with an edge where closed lids would meet
+        depth = np.minimum(across - np.abs(u), rng.uniform(0.6, 1.2) + patch.v * rng.choice([-1, -1, 1]))
     colour = np.median(scene.canvas[::8, ::8], axis=(0, 1)) * rng.uniform(0.8, 1.3)
-    shade(scene.canvas, 1 - rng.uniform(0, 0.5) * patch.inside(depth + 0.08, 0.15))
+    shade(scene.canvas, 1 - rng.uniform(0, 0.7) * patch.inside(depth + 0.08, 0.15))
     card = skin(rng, (size, size), colour if rng.random() < 0.75 else random_colour(rng), radius)
     blend(scene.canvas, card, patch.inside(depth))
     return Scene(scene.canvas, NO_EYE, grey=scene.grey)

@@ -22,7 +22,7 @@ def any_anatomy(rng: Generator, infrared: bool) -> Anatomy:
         eye,
         iris=iris,
         limbus_softness=rng.uniform(0.02, 0.2),
-        pupil_colour=np.minimum(darkest, darkest.mean() * rng.uniform(0.5, 1.5, 3)) * rng.uniform(0.05, 0.75),
+        pupil_colour=(darkest if rng.random() < 0.4 else darkest[2] * rng.uniform(0.75, 1.1, 3)) * rng.uniform(0.05, 0.7),
         pupil_offset=(rng.normal(0, 0.045), rng.normal(0, 0.04)),
         sclera=eye.sclera * rng.uniform(0.65, 1.2),
         lids=replace(
@@ -68,6 +68,9 @@ def _any_glints(rng: Generator, pupil_ratio: float, coaxial: bool) -> tuple[Glin
         size = 0.025 + 0.16 * rng.random() ** 2
         shape = str(rng.choice(["disc", "disc", "box"]))
         glints.append(Glint(x, y, size * rng.uniform(0.7, 1.5), size, rng.uniform(0.3, 1.6), shape))
+    if glints and rng.random() < 0.3:  # the halo of a bright light
+        halo = rng.uniform(0.15, 0.45)
+        glints.append(Glint(glints[0].x, glints[0].y, halo, halo, rng.uniform(0.04, 0.25), "glow"))
     if rng.random() < 0.1:  # strip lights
         for x, y, dx, dy in rng.normal(0, (0.35, 0.35, 0.025, 0.025), (rng.integers(1, 4), 4)):
             glints += [Glint(x + step * dx, y + step * dy, 0.03, 0.03, 0.5) for step in range(-5, 6)]
@@ -82,7 +85,10 @@ def any_pose(rng: Generator, eye: Anatomy, coaxial: bool) -> Pose:
     """An open eye. `coaxial` lights it from around the lens, as iris cameras do."""
     spread = rng.choice([0.15, 0.3, 0.5, 1.0])
     reach = min(1.65, eye.lids.half_width - 0.5)
-    gaze = (float(np.clip(rng.normal(0, spread), -reach, reach)), float(np.clip(rng.normal(0, 0.5 * spread), -0.9, 0.6)))
+    gaze = (
+        float(np.clip(rng.normal(0, spread), -reach, reach)),
+        float(np.clip(rng.normal(0, 0.5 * spread), -0.9, 0.6)),
+    )
     openness = rng.uniform(0.35, 0.9) if rng.random() < 0.2 else rng.uniform(0.9, 1.15)
     upper, lower = eye.lids.edges(np.array(gaze[0]), openness)
     if min(lower, gaze[1] + 1) - max(upper, gaze[1] - 1) < 0.55:

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from math import floor, log
 from statistics import median
 
+from iris_desktop.capture.feed import Feed
+from iris_desktop.capture.source import Source
 from iris_desktop.segmentation.quality import Quality
-from iris_desktop.workflows.analysis import Analysis
+from iris_desktop.settings import Settings
+from iris_desktop.workflows.analysis import Analyser, Analysis
 from iris_desktop.workflows.wording import REMEDIES, explain
 
 SECONDS = 10.0
@@ -21,6 +24,11 @@ class CameraReport:
     focus: float
     texture: float
     reasons: tuple[str, ...]  # why no distance works
+
+    def remember(self, settings: Settings, camera_key: str) -> None:
+        if self.reasons != ("no_eye",):
+            settings.best_diameters[camera_key] = self.best_diameter
+            settings.save()
 
     def __str__(self) -> str:
         rate = f"{self.frame_rate:.0f} frames a second."
@@ -60,3 +68,18 @@ class CameraCheck:
         best = max(typical, key=lambda quality: (-len(quality.reasons), quality.merit))
         diameter = best.values["size"] if best.usable else 0
         return CameraReport(frame_rate, diameter, best.values["focus"], best.values["texture"], best.reasons)
+
+
+def check_source(source: Source) -> CameraReport:
+    """Run the check with no window."""
+    feed, analyser, check = Feed(source), Analyser(), CameraCheck()
+    try:
+        while not check.report:
+            if frame := feed.take(0.5):
+                check.observe(analyser.analyse(frame), feed.grabbed)
+            elif feed.fault:
+                raise feed.fault
+    finally:
+        feed.stop()
+        feed.join()
+    return check.report

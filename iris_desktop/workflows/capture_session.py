@@ -45,7 +45,9 @@ class _Eye:
 class CaptureSession:
     """Saves nothing: it only hands back shots."""
 
-    def __init__(self, level: float, *, liveness: bool = True, camera: str | None = None, patience: float = PATIENCE) -> None:
+    def __init__(
+        self, level: float, *, liveness: bool = True, camera: str | None = None, patience: float = PATIENCE
+    ) -> None:
         """`level` is the agreement that the samples must reach with each other and with the fresh capture."""
         self._level, self._liveness, self._camera, self._patience = level, liveness, camera, patience
         self._eyes: dict[int, _Eye] = {}
@@ -68,7 +70,9 @@ class CaptureSession:
         elif analysis.view.usable and not self._first_done:
             self._eyes = {}
         gathered = [eye for eye in self._eyes.values() if len(eye.shots) == SAMPLES]
-        reasons = analysis.view.reasons or (("needs_sign_of_life",) if any(not eye.live for eye in gathered) else ("checking",))
+        reasons = analysis.view.reasons or (
+            ("needs_sign_of_life",) if any(not eye.live for eye in gathered) else ("checking",)
+        )
         self._obstacles.update(reasons[:1])
         self.state = Capture("capturing", max((eye.progress for eye in self._eyes.values()), default=0), reasons)
         return self.tick(time, len(analysis.tracks))
@@ -81,9 +85,7 @@ class CaptureSession:
         self._first_done = (self._first_done or time) if done else None
         if self._eyes and time - self._present_at > AWAY_SECONDS:
             self.state = Capture("failed", reasons=("walked_away",))
-        elif self._first_done and (len(done) >= max(1, eyes_in_view) or time - self._first_done > OTHER_EYE_WAIT):
-            self.finish()
-        elif time - self._started > self._patience and not done:
+        elif (self._first_done and (len(done) >= max(1, eyes_in_view) or time - self._first_done > OTHER_EYE_WAIT)) or (time - self._started > self._patience and not done):
             self.finish()
         return self.state
 

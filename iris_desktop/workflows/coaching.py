@@ -1,6 +1,9 @@
-"""One steady instruction at a time."""
+"""One steady instruction at a time, and the screen as a lamp."""
+
+from statistics import median
 
 from iris_desktop.segmentation.quality import MIN_DIAMETER
+from iris_desktop.workflows.analysis import Analysis
 from iris_desktop.workflows.wording import INSTRUCTIONS
 
 DEFAULT_DIAMETER = 110.0  # pixels, aimed at until the camera has been checked
@@ -33,3 +36,30 @@ class Coach:
         if at_once or time - self._wanted_since >= STEADY_SECONDS:
             self._shown = wanted
         return self._shown
+
+
+class FillLight:
+    """Tries the screen as a lamp once for each face, and keeps it on only if the iris shows more texture."""
+
+    TRIAL = 0.6  # seconds measured with the light off, and again with it on
+    SETTLE = 0.5  # seconds for the camera's exposure and the pupil to follow
+    GAIN = 1.08  # the least improvement that is more than noise
+
+    def __init__(self) -> None:
+        self._tracks: frozenset[int] = frozenset()
+        self._since = 0.0
+        self._off: list[float] = []
+        self._on: list[float] = []
+
+    def observe(self, analysis: Analysis) -> bool:
+        near = [one.quality.values for one in analysis.view.subject if one.quality.values["size"] >= MIN_DIAMETER]
+        if not self._tracks & analysis.tracks or not self._off:
+            self._since, self._off, self._on = analysis.frame.time, [], []
+        self._tracks, elapsed = analysis.tracks, analysis.frame.time - self._since
+        if elapsed < self.TRIAL:
+            self._off += [values["texture"] for values in near]
+            return False
+        if elapsed < 2 * self.TRIAL + self.SETTLE:
+            self._on += [values["texture"] for values in near if elapsed > self.TRIAL + self.SETTLE]
+            return True
+        return bool(self._on) and median(self._on) > self.GAIN * median(self._off)

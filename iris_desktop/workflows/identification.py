@@ -57,7 +57,13 @@ class Identification:
         log: Callable[[Event], None] = lambda event: None,
     ) -> None:
         """With no `searcher`, searches run in line, so the outcome depends on the frames alone."""
-        self._roster, self._liveness, self._claimed, self._searcher, self._log = roster, liveness, claimed, searcher, log
+        self._roster, self._liveness, self._claimed, self._searcher, self._log = (
+            roster,
+            liveness,
+            claimed,
+            searcher,
+            log,
+        )
         self._visit: _Visit | None = None
         self._decision, self._decided_at = NOBODY, 0.0
 
@@ -106,12 +112,21 @@ class Identification:
             return self._hold_name(visit, visit.found, analysis)
         if visit.attempts >= ATTEMPTS_BEFORE_REFUSAL and time - visit.usable_at <= HOLD:
             decision = visit.found.decision
-            return replace(decision, reasons=(*decision.reasons, "out_of_attempts")) if visit.attempts >= MAX_ATTEMPTS else decision
+            return (
+                replace(decision, reasons=(*decision.reasons, "out_of_attempts"))
+                if visit.attempts >= MAX_ATTEMPTS
+                else decision
+            )
         return None
 
     def _search(self, visit: _Visit, analysis: Analysis) -> None:
         time, found = analysis.frame.time, visit.found
-        settled = found and found.decision.person and found.edition == self._roster.edition and time - visit.confirmed_at <= HOLD
+        settled = (
+            found
+            and found.decision.person
+            and found.edition == self._roster.edition
+            and time - visit.confirmed_at <= HOLD
+        )
         pace = QUICK_PACE if visit.attempts < QUICK_ATTEMPTS else SLOW_PACE
         recheck = found is not None and found.decision.person is not None and time - visit.confirmed_at <= HOLD
         allowed = recheck or visit.attempts < MAX_ATTEMPTS
@@ -154,10 +169,13 @@ class Identification:
         matching = [
             sighting.track
             for sighting in analysis.view.usable
-            if same_iris(sighting.code, found.codes).any() or same_iris(analysis.averaged_code(sighting), found.codes).any()
+            if same_iris(sighting.code, found.codes).any()
+            or same_iris(analysis.averaged_code(sighting), found.codes).any()
         ]
         for track in matching:
-            if track not in visit.live_tracks and any(vouches_for(proof, found.codes) for proof in analysis.proofs.get(track, ())):
+            if track not in visit.live_tracks and any(
+                vouches_for(proof, found.codes) for proof in analysis.proofs.get(track, ())
+            ):
                 visit.live_tracks.add(track)
         if matching or (analysis.blinking and time - visit.confirmed_at <= HOLD):
             visit.confirmed_at = time

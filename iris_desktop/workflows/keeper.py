@@ -1,6 +1,5 @@
 """Opens a gallery in the background, keeps its roster fresh, and writes its log."""
 
-import logging
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -10,6 +9,8 @@ from threading import Thread
 from iris_desktop.errors import IrisError
 from iris_desktop.gallery.records import Event, GalleryError
 from iris_desktop.gallery.store import Gallery
+from iris_desktop.logs import report_crash
+from iris_desktop.methods import hamming
 from iris_desktop.progress import T
 from iris_desktop.settings import Settings
 from iris_desktop.workflows.roster import Roster
@@ -18,11 +19,11 @@ POLL = 0.5  # seconds
 STALE = 2.0  # seconds without an answer, after which nobody is named
 PRUNE_EVERY = 3600.0
 
-log = logging.getLogger(__name__)
-
 
 class Keeper:
-    def __init__(self, settings: Settings, opener: Callable[[], Gallery], prepare: Callable[[Roster], None] | None = None) -> None:
+    def __init__(
+        self, settings: Settings, opener: Callable[[], Gallery], prepare: Callable[[Roster], None] | None = None
+    ) -> None:
         """`opener` is tried until it works. `prepare` runs once, before anyone is identified."""
         self.roster: Roster | None = None
         self.activity = ""  # long work in progress
@@ -32,7 +33,7 @@ class Keeper:
         self._fresh_at, self._pruned_at = time.monotonic(), float("-inf")
         self._unwritten: deque[Event] = deque(maxlen=1000)
         self._rebuilding: Thread | None = None
-        self._stopped = Signal()
+        self.tried, self._stopped = Signal(), Signal()  # `tried` is set once the gallery is open or has failed to open
         self._thread = Thread(target=self._run, name="gallery", daemon=True)
         self._thread.start()
 
@@ -60,6 +61,9 @@ class Keeper:
                     self._keep(self.roster or self._open())
             except IrisError as error:
                 self._error = error
+            except Exception as error:
+                self._error = IrisError(report_crash(error))
+            self.tried.set()
             if last:
                 return
             # Each try at a locked keychain may put a dialog in front of the user.
@@ -74,6 +78,7 @@ class Keeper:
         except BaseException:
             gallery.close()
             raise
+        hamming.warm_up()
         if roster.unreadable:
             self._rebuilding = Thread(target=self._rebuild, args=(roster,), name="rebuild", daemon=True)
             self._rebuilding.start()
@@ -106,5 +111,6 @@ class Keeper:
         try:
             roster.rebuild(self._counted)
         except IrisError as error:
-            log.error("Templates could not be rebuilt: %s", error)
-        self.activity = ""
+            self.activity = f"Templates could not be rebuilt. {error}"
+        else:
+            self.activity = ""

@@ -59,7 +59,10 @@ def _sides(earlier: Moment, later: Moment) -> list[tuple[float, float, Array]]:
     found = []
     for x in (SIZE // 2 - SIDE_CENTRE, SIZE // 2 + SIDE_CENTRE):
         patch, area = (
-            moment.detail[SIZE // 2 - SIDE_HALF[1] - extra : SIZE // 2 + SIDE_HALF[1] + extra, x - SIDE_HALF[0] - extra : x + SIDE_HALF[0] + extra]
+            moment.detail[
+                SIZE // 2 - SIDE_HALF[1] - extra : SIZE // 2 + SIDE_HALF[1] + extra,
+                x - SIDE_HALF[0] - extra : x + SIDE_HALF[0] + extra,
+            ]
             for moment, extra in ((earlier, 0), (later, SIDE_SEARCH))
         )
         likeness = cv2.matchTemplate(area, patch, cv2.TM_CCOEFF_NORMED)
@@ -75,7 +78,11 @@ def _glanced(earlier: Moment, later: Moment) -> bool:
     left, right = (shift for _, _, shift in sides)
     along = drift / np.linalg.norm(drift)
     clear = all(best > 0.7 and best > unmoved + 0.1 for best, unmoved, _ in sides)
-    return clear and min(left @ along, right @ along) > GLANCE_SHIFT and bool(np.linalg.norm(left - right) < 0.6 * np.linalg.norm(left + right))
+    return (
+        clear
+        and min(left @ along, right @ along) > GLANCE_SHIFT
+        and bool(np.linalg.norm(left - right) < 0.6 * np.linalg.norm(left + right))
+    )
 
 
 class LifeWatch:

@@ -31,6 +31,7 @@ class _Features:
 class ColourScore:
     """A face against one person's samples, or against a held reference."""
 
+    key: str  # unlike a name, unique
     label: str
     divergences: Array  # per channel; with both eyes in view, their mean
     pdfs: Array  # of the sample nearest to the first eye
@@ -40,10 +41,10 @@ class ColourScore:
         return float(colour_pdf.mean_rule(self.divergences))
 
 
-def colour_score(label: str, eyes: Sequence[Sighting], samples: Array) -> ColourScore:
+def colour_score(key: str, label: str, eyes: Sequence[Sighting], samples: Array) -> ColourScore:
     divergences = colour_pdf.divergences(np.stack([sighting.pdfs for sighting in eyes]), samples)
     nearest = colour_pdf.mean_rule(divergences).argmin(1)
-    return ColourScore(label, divergences[np.arange(len(eyes)), nearest].mean(0), samples[nearest[0]])
+    return ColourScore(key, label, divergences[np.arange(len(eyes)), nearest].mean(0), samples[nearest[0]])
 
 
 class Ranker:
@@ -67,7 +68,9 @@ class Ranker:
     def _trained(self, features: _Features) -> wavelet_scan.Network | None:
         if self._network is None:
             if self._trainer:
-                self._network = self._trainer.submit(wavelet_scan.fixed_length_network, features.values, features.owners)
+                self._network = self._trainer.submit(
+                    wavelet_scan.fixed_length_network, features.values, features.owners
+                )
             else:
                 self._network = Future()
                 self._network.set_result(wavelet_scan.fixed_length_network(features.values, features.owners))
@@ -91,18 +94,24 @@ class Ranker:
                 self._network.cancel()
             self._edition, self._features, self._network = roster.edition, {}, None
         by_code = roster.search([sighting.code for sighting in eyes]).ranking
-        people = tuple(sorted(list(roster.people) if len(roster.people) <= WHOLE_GALLERY else list(by_code)[:SHORT_LIST]))
+        people = tuple(
+            sorted(list(roster.people) if len(roster.people) <= WHOLE_GALLERY else list(by_code)[:SHORT_LIST])
+        )
         rankings = {}
         for name in methods:
             if name == IRIS_CODE.name:
                 scored = [(float(hamming.distance(agreement)), person) for person, agreement in by_code.items()]
             else:
                 scored = sorted(zip(self._distances(METHODS[name], eyes, people).tolist(), people, strict=True))
-            rankings[name] = [(person, value) for value, key in scored if value < np.inf and (person := roster.people.get(key))]
+            rankings[name] = [
+                (person, value) for value, key in scored if value < np.inf and (person := roster.people.get(key))
+            ]
         return rankings
 
     def colour_samples(self, person: Person) -> Array | None:
         """The PDFs of someone in the last ranking."""
         features = self._features[COLOUR_PDF.name]
-        own = features.values[features.owners == features.people.index(person.id)] if person.id in features.people else []
+        own = (
+            features.values[features.owners == features.people.index(person.id)] if person.id in features.people else []
+        )
         return np.asarray(own) if len(own) else None

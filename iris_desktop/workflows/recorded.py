@@ -8,16 +8,15 @@ import numpy as np
 
 from iris_desktop.arrays import Array, Picture
 from iris_desktop.capture.pictures import is_video, read_picture
-from iris_desktop.capture.recordings import Video
-from iris_desktop.capture.source import Frame, SourceError, frames
+from iris_desktop.capture.source import SourceError
 from iris_desktop.matching.decision import group_irises
 from iris_desktop.matching.threshold import threshold
 from iris_desktop.methods.catalogue import Method
 from iris_desktop.parallel import in_order
 from iris_desktop.progress import Progress, silently
-from iris_desktop.workflows.analysis import Analyser, Analysis, analyse_still
+from iris_desktop.workflows.analysis import Analysis, analyses
 from iris_desktop.workflows.capture_session import CaptureSession
-from iris_desktop.workflows.decision import Decision
+from iris_desktop.workflows.decision import Decision, identify_still
 from iris_desktop.workflows.enrolment import RefusedError, Shot, shots_in_photo
 from iris_desktop.workflows.identification import Identification
 from iris_desktop.workflows.roster import Roster
@@ -36,21 +35,16 @@ def picture_of(source: Input) -> Picture:
     return np.ascontiguousarray(source)
 
 
-def analyses(path: str | Path, progress: Progress = silently) -> Iterator[Analysis]:
-    """Every frame of a video, or the one of a still."""
-    if not is_video(path):
-        yield analyse_still(Frame(read_picture(path), 0.0, 0))
-        return
-    video = Video(path)
-    yield from map(Analyser().analyse, progress(frames(video), video.length, Path(path).name))
-
-
-def decisions(path: str | Path, roster: Roster, liveness: bool, progress: Progress = silently) -> Iterator[tuple[Analysis, Decision]]:
-    """The live workflow's decision on a video, at the first frame and whenever it changes."""
+def decisions(
+    path: str | Path, roster: Roster, liveness: bool, claimed: str | None = None, progress: Progress = silently
+) -> Iterator[tuple[Analysis, Decision]]:
+    """The live workflow's decision on a video, at the first frame and whenever it changes; or a still's one."""
     roster.refresh()
-    identification, last = Identification(roster, liveness=liveness), None
+    identification, last = Identification(roster, liveness=liveness, claimed=claimed), None
     for analysis in analyses(path, progress):
-        decision = identification.observe(analysis)
+        decision = (
+            identification.observe(analysis) if is_video(path) else identify_still(analysis.view, roster, claimed)
+        )
         waiting = "needs_sign_of_life" in decision.reasons
         if (key := (decision.outcome, decision.person, waiting)) != last:
             last = key

@@ -29,7 +29,7 @@ class _Ranked:
     tracks: frozenset[int]
     edition: int
     rankings: dict[str, Ranking]
-    samples: list[tuple[str, Array]]
+    samples: list[tuple[str, str, Array]]  # id, name and PDFs
 
 
 class Scoreboard:
@@ -51,8 +51,8 @@ class Scoreboard:
             rankings = self._ranker.rank(analysis.view.subject)
         except GalleryError:  # the keeper reports it
             return None
-        best = [(person.name, self._ranker.colour_samples(person)) for person, _ in rankings[self.leading_method][:TOP]]
-        samples = [(name, pdfs) for name, pdfs in best if pdfs is not None]
+        best = [(person, self._ranker.colour_samples(person)) for person, _ in rankings[self.leading_method][:TOP]]
+        samples = [(person.id, person.name, pdfs) for person, pdfs in best if pdfs is not None]
         return _Ranked(analysis.tracks, edition, {name: ranking[:TOP] for name, ranking in rankings.items()}, samples)
 
     def score(self, analysis: Analysis, roster: Roster | None, wait: bool) -> Scores:
@@ -64,13 +64,15 @@ class Scoreboard:
         if self._job and (wait or self._job.done()):
             job, self._job = self._job, None
             self._ranked = job.result()
-        if self._ranked and not (roster and self._ranked.edition == roster.edition and self._ranked.tracks & analysis.tracks):
+        if self._ranked and not (
+            roster and self._ranked.edition == roster.edition and self._ranked.tracks & analysis.tracks
+        ):
             self._ranked = None
-        against = [(REFERENCE, self.reference)] if self.reference is not None else []
+        against = [] if (reference := self.reference) is None else [(REFERENCE, REFERENCE, reference)]
         against += self._ranked.samples if self._ranked else []
         return Scores(
             eyes[0].pdfs,
             wavelet_scan.approximation(wavelet_scan.fixed_length_vector(eyes[0].eye.texture), wavelet_scan.FIXED_LEVEL),
-            tuple(colour_score(label, eyes, samples) for label, samples in against[:TOP]),
+            tuple(colour_score(key, label, eyes, samples) for key, label, samples in against[:TOP]),
             self._ranked.rankings if self._ranked else {},
         )

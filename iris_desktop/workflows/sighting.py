@@ -13,6 +13,7 @@ from iris_desktop.methods.iris_code import IrisCode
 from iris_desktop.segmentation.eye import Eye, segment_eye
 from iris_desktop.segmentation.faces import pair_eyes
 from iris_desktop.segmentation.locate import locate_eyes
+from iris_desktop.segmentation.operator_only import segment_by_operator
 from iris_desktop.segmentation.pyramid import Pyramid
 from iris_desktop.segmentation.quality import Quality, measure_quality
 
@@ -92,3 +93,10 @@ def view_still(picture: Picture) -> View:
         eyes = [segment_eye(pyramid, outline) for outline in outlines]
     faces = pair_eyes([eye.limbus for eye in eyes])
     return View(pyramid, [[Sighting(eyes[at], at + 1, side_of(at, face)) for at in face] for face in faces], timings)
+
+
+def view_by_operator(picture: Picture) -> View:
+    timings = Stopwatch()
+    with timings.stage("operator"):
+        eye = segment_by_operator(picture)
+    return View(Pyramid(picture), [[Sighting(eye)]], timings)

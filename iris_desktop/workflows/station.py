@@ -1,8 +1,6 @@
 """The live engine behind the window and `watch`: a capture thread, an analysis worker and a search worker."""
 
-import logging
 import time
-from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -10,24 +8,24 @@ from queue import SimpleQueue
 from threading import Event, Thread
 
 from iris_desktop.capture.feed import Feed
-from iris_desktop.capture.source import Frame, Source, SourceError
+from iris_desktop.capture.source import Source
+from iris_desktop.errors import IrisError
+from iris_desktop.logs import report_crash
 from iris_desktop.matching.threshold import threshold
 from iris_desktop.settings import Settings
 from iris_desktop.workflows.analysis import Analyser, Analysis, analyse_still
 from iris_desktop.workflows.camera_check import CameraCheck, CameraReport
 from iris_desktop.workflows.capture_session import Capture, CaptureSession
-from iris_desktop.workflows.coaching import Coach
+from iris_desktop.workflows.coaching import Coach, FillLight
 from iris_desktop.workflows.decision import NOBODY, Decision, identify_still
 from iris_desktop.workflows.enrolment import RefusedError, shots_in_photo
 from iris_desktop.workflows.identification import HOLD, Identification
 from iris_desktop.workflows.keeper import Keeper
+from iris_desktop.workflows.replay import Recent
 from iris_desktop.workflows.scoreboard import Scoreboard, Scores
 
 TICK = 0.05  # seconds
 IDLE_AFTER = 2.0  # seconds with nobody in view
-REPLAY_SECONDS, REPLAY_BYTES = 4.0, 100 * 2**20  # of recent frames kept for the debugger
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -37,26 +35,37 @@ class State:
     analysis: Analysis | None = None
     decision: Decision = NOBODY
     instruction: str = ""
-    fault: SourceError | None = None
+    fault: IrisError | None = None
     capture: Capture | None = None  # while enrolling
     check: float | None = None  # progress of a camera check
     report: CameraReport | None = None
     scores: Scores = field(default_factory=Scores)
+    trouble: IrisError | None = None  # with the gallery
+    ended: bool = False  # a recording that plays once
+    light: bool = False  # whether the screen should shine
 
 
 class Station:
     """Commands may come from any thread; they are carried out between frames."""
 
-    def __init__(self, settings: Settings, keeper: Keeper, publish: Callable[[State], None], *, scores: bool = True) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        keeper: Keeper,
+        publish: Callable[[State], None],
+        *,
+        scores: bool = True,
+        liveness: bool = True,
+    ) -> None:
         """`publish` is called on the analysis worker."""
         self.settings, self.keeper, self.show_scores = settings, keeper, scores
         self.state = State()
         self.feed: Feed | None = None
-        self.recent: deque[Frame] = deque()
-        self._publish = publish
+        self.recent = Recent()
+        self._publish, self._liveness = publish, liveness
         self._searcher = ThreadPoolExecutor(1, "search")
         self.scoreboard = Scoreboard(self._searcher)
-        self._analyser, self._coach = Analyser(), Coach()
+        self._analyser, self._coach, self._light = Analyser(), Coach(), FillLight()
         self._identification: Identification | None = None
         self._session: CaptureSession | None = None
         self._check: CameraCheck | None = None
@@ -68,16 +77,14 @@ class Station:
         self._worker = Thread(target=self._run, name="analysis", daemon=True)
         self._worker.start()
 
-    def play(self, source: Source) -> None:
-        old, self.feed = self.feed, None
-
+    def play(self, source: Source, repeat: bool = True) -> None:
         def start() -> None:
-            for feed in {old, self.feed} - {None}:
-                _stop(feed)
+            _stop(self.feed)
             self._restart()
             self._analyser, self._seen_at, self.state = Analyser(), time.monotonic(), State()
             self.recent.clear()
-            self.feed = Feed(source)
+            self.feed = Feed(source, repeat)
+            self._coach = Coach(self._best_diameter())
 
         self._commands.put(start)
 
@@ -135,9 +142,9 @@ class Station:
                 while not self._commands.empty():
                     self._commands.get()()
                 state = self._step(self.feed) if self.feed else self._rest()
-            except Exception:  # one bad frame must not end the kiosk's day, nor leave a name on show
-                log.exception("A frame could not be analysed")
-                self._analyser, self._identification, state = Analyser(), None, State()
+            except Exception as error:  # one bad frame must not end the kiosk's day, nor leave a name on show
+                fault = error if isinstance(error, IrisError) else IrisError(report_crash(error))
+                self._analyser, self._identification, state = Analyser(), None, State(fault=fault)
                 self._stopped.wait(0.5)
             if state is not self.state:
                 self.state = state
@@ -164,31 +171,35 @@ class Station:
         roster = self.keeper.roster if self.keeper.trouble is None else None
         scores = self.scoreboard.score(analysis, roster, wait=still) if self.show_scores else Scores()
         check, report = (self._check.progress, self._check.report) if self._check else (None, None)
-        return State(analysis, decision, instruction, None, capture, check, report, scores)
+        light = self.settings.fill_light and not still and self._light.observe(analysis)
+        return State(
+            analysis, decision, instruction, None, capture, check, report, scores, self.keeper.trouble, light=light
+        )
 
     def _note_presence(self, feed: Feed, analysis: Analysis) -> None:
         frame = analysis.frame
         if analysis.tracks:
-            if frame.time - self._seen_at > IDLE_AFTER or not self.recent:
+            if frame.time - self._seen_at > IDLE_AFTER or frame.index == 0:
                 self._coach = Coach(self._best_diameter())
             self._seen_at = frame.time
         feed.idle = frame.time - self._seen_at > IDLE_AFTER and not self._check
-        self.recent.append(frame)
-        while len(self.recent) > 1 and (
-            frame.time - self.recent[0].time > REPLAY_SECONDS or len(self.recent) * frame.picture.nbytes > REPLAY_BYTES
-        ):
-            self.recent.popleft()
+        if self.show_scores:
+            self.recent.keep(analysis)
 
     def _decide(self, analysis: Analysis, still: bool) -> Decision:
         roster = self.keeper.roster
         if roster is None or self.keeper.trouble or self._paused or self._session:
             self._restart()
             offline = self.keeper.trouble is not None and not self._paused
-            return Decision("unusable", reasons=("gallery_offline",) if offline else analysis.view.reasons or ("checking",))
+            return Decision(
+                "unusable", reasons=("gallery_offline",) if offline else analysis.view.reasons or ("checking",)
+            )
         if still:
             return identify_still(analysis.view, roster, self._claimed)
         if self._identification is None:
-            self._identification = Identification(roster, claimed=self._claimed, searcher=self._searcher, log=self.keeper.log)
+            self._identification = Identification(
+                roster, liveness=self._liveness, claimed=self._claimed, searcher=self._searcher, log=self.keeper.log
+            )
         return self._identification.observe(analysis)
 
     def _capture(self, analysis: Analysis, still: bool) -> Capture | None:
@@ -211,8 +222,18 @@ class Station:
             decision, capture = self._decide(analysis, True), self._capture(analysis, True)
         else:
             decision = NOBODY
-        unchanged = (decision, str(fault)) == (state.decision, str(state.fault)) and capture is state.capture
-        return state if unchanged else replace(state, analysis=analysis, decision=decision, fault=fault, capture=capture)
+        trouble = self.keeper.trouble
+        news = (decision, str(fault), str(trouble), feed.ended) != (
+            state.decision,
+            str(state.fault),
+            str(state.trouble),
+            state.ended,
+        )
+        if not news and capture is state.capture:
+            return state
+        return replace(
+            state, analysis=analysis, decision=decision, fault=fault, capture=capture, trouble=trouble, ended=feed.ended
+        )
 
 
 def _stop(feed: Feed | None) -> None:

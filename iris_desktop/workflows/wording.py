@@ -10,6 +10,7 @@ _WORDS = {limit.reason: limit.words for limit in LIMITS} | {
     "needs_sign_of_life": "The eye has not blinked or moved.",
     "ambiguous": "The iris is too much like more than one enrolled person.",
     "expired": "This person's enrolment has expired.",
+    "unverified": "This method only ranks, and never names anyone.",
     "not_claimed": "This is not the person claimed.",
     "out_of_attempts": "This visit has used all its attempts.",
     "gallery_offline": "The gallery cannot be reached.",

@@ -1,0 +1,3 @@
+from iris_desktop.cli.main import main
+
+raise SystemExit(main())

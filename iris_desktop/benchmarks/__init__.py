@@ -1,0 +1,1 @@
+"""Times every stage and interface."""

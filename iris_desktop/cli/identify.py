@@ -1,0 +1,64 @@
+"""iris-desktop identify"""
+
+from argparse import Namespace
+from collections import defaultdict
+from collections.abc import Iterator
+from threading import Lock
+from typing import Any
+
+from iris_desktop.capture.pictures import all_files, is_video
+from iris_desktop.cli.batch import each_result
+from iris_desktop.cli.console import REFUSED, Console
+from iris_desktop.cli.opening import roster_of
+from iris_desktop.methods.catalogue import IRIS_CODE
+from iris_desktop.workflows.analysis import analyses
+from iris_desktop.workflows.decision import Decision
+from iris_desktop.workflows.ranking import Ranker
+from iris_desktop.workflows.recorded import decisions
+from iris_desktop.workflows.reporting import decision_record, describe_decision
+
+Record = dict[str, Any]
+
+
+def run(arguments: Namespace, console: Console) -> None:
+    with roster_of(arguments, console) as roster:
+        ranker, ranking = Ranker(roster), Lock()
+
+        def by_code(file: str) -> Iterator[Record]:
+            for analysis, decision in decisions(
+                file, roster, not arguments.no_liveness, arguments.claim, console.progress
+            ):
+                yield {"file": file, "frame": analysis.frame.index, **decision_record(decision)}
+
+        def by_paper(file: str) -> Iterator[Record]:
+            last = None
+            for analysis in analyses(file, console.progress):
+                view = analysis.view
+                with ranking:
+                    ranked = ranker.rank(view.subject, [arguments.method])[arguments.method] if view.subject else []
+                person, distance = ranked[0] if ranked else (None, None)
+                decision = (
+                    Decision("no_match", None, ("unverified",), distance)
+                    if view.subject
+                    else Decision("unusable", None, view.reasons)
+                )
+                if (decision.outcome, person) != last:
+                    last = decision.outcome, person
+                    closest = {
+                        "closest": person and person.name,
+                        "closest_id": person and person.id,
+                        "method": arguments.method,
+                    }
+                    yield {"file": file, "frame": analysis.frame.index, **decision_record(decision), **closest}
+
+        named = defaultdict[str, set[str | None]](set)
+        for file, record in each_result(
+            all_files(arguments.paths), by_code if arguments.method == IRIS_CODE.name else by_paper, console
+        ):
+            named[file].add(record["person_id"])
+            console.say(
+                record,
+                f"{file}{f' frame {n}' if (n := record['frame']) or is_video(file) else ''}: {describe_decision(record)}",
+            )
+    if any(len(people - {None}) != 1 for people in named.values()):
+        console.status = max(console.status, REFUSED)

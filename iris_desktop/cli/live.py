@@ -1,0 +1,82 @@
+"""iris-desktop with its window, and watch without one."""
+
+import os
+import signal
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import replace
+from queue import SimpleQueue
+from typing import TYPE_CHECKING
+
+from iris_desktop.cli.console import PASSPHRASE_VARIABLE, Console
+from iris_desktop.errors import IrisError
+from iris_desktop.settings import Settings
+
+if TYPE_CHECKING:
+    from iris_desktop.workflows.start import Launch
+    from iris_desktop.workflows.station import State
+
+
+def _launch(arguments: Namespace) -> "Launch":
+    from iris_desktop.workflows.start import Launch
+
+    if arguments.demo and (arguments.source or arguments.gallery):
+        raise IrisError("--demo has its own people and gallery, so it takes neither --source nor --gallery.")
+    passphrase = os.environ.get(PASSPHRASE_VARIABLE) or None
+    return Launch(
+        arguments.source or "",
+        arguments.gallery,
+        passphrase,
+        arguments.demo,
+        arguments.kiosk,
+        liveness=not arguments.no_liveness,
+    )
+
+
+def _printer(console: Console) -> Callable[["State"], None]:
+    from iris_desktop.workflows.reporting import Announcer, describe_event
+
+    announcer = Announcer()
+
+    def report(state: "State") -> None:
+        for record in announcer.announce(state.decision, state.fault or state.trouble):
+            console.say(record, describe_event(record))
+
+    return report
+
+
+def window(arguments: Namespace, console: Console) -> None:
+    from iris_desktop.cli.system import check_display
+
+    check_display()
+    from iris_desktop.ui.app import run
+
+    run(_launch(arguments), _printer(console) if arguments.json else None)
+
+
+def watch(arguments: Namespace, console: Console) -> None:
+    from iris_desktop.cli.opening import roster_of
+    from iris_desktop.workflows.start import running_station
+    from iris_desktop.workflows.station import State
+
+    launch, settings = replace(_launch(arguments), headless=True), Settings.load()
+    settings.strictness = arguments.strictness or settings.strictness
+    if not launch.demo:
+        with roster_of(arguments, console):  # a wrong gallery or claim is an error now, not a silent wait
+            pass
+    states: SimpleQueue[State | None] = SimpleQueue()
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, lambda *_: states.put(None))
+    report = _printer(console)
+    with running_station(launch, settings, states.put) as station:
+        station.claim(arguments.claim)
+        while (state := states.get()) and not state.ended:
+            report(state)
+    report(State())
+    if state and state.fault:
+        raise state.fault
+
+
+def reset_pin(arguments: Namespace, console: Console) -> None:
+    replace(Settings.load(), pin="", pin_failures=0).save()
+    console.say({"pin": None}, "The PIN is removed. Restart the kiosk to set a new one.")

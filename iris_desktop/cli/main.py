@@ -1,0 +1,42 @@
+"""Runs one command and turns its outcome into an exit status."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from iris_desktop.cli.console import ERROR, Console
+from iris_desktop.cli.parser import build_parser
+from iris_desktop.cli.system import OPENCV, check_libraries
+from iris_desktop.errors import IrisError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = build_parser()
+    arguments, rest = parser.parse_known_args(argv)
+    # argparse stops collecting paths at the first option, but users put options anywhere.
+    listed = getattr(arguments, "paths", getattr(arguments, "words", None))
+    if rest and (listed is None or any(word.startswith("-") for word in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if listed is not None:
+        listed += rest
+    module, function = ("doctor:version" if arguments.version else arguments.handler).split(":")
+    console = Console(arguments.json)
+    try:
+        if module not in ("doctor", "gallery", "live"):  # these report it themselves, or need no OpenCV
+            check_libraries(OPENCV)
+        getattr(import_module(f"iris_desktop.cli.{module}"), function)(arguments, console)
+        return console.status
+    except IrisError as error:
+        console.fail(error)
+        return ERROR
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return ERROR
+    except Exception as error:
+        from iris_desktop.logs import report_crash
+
+        console.fail(IrisError(report_crash(error)))
+        return ERROR

@@ -1,0 +1,30 @@
+"""iris-desktop evaluate and bench"""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from iris_desktop.cli.console import Console
+from iris_desktop.errors import IrisError
+
+
+def evaluate(arguments: Namespace, console: Console) -> None:
+    from iris_desktop.evaluation.pjatkin import pjatkin_report
+    from iris_desktop.evaluation.report import evaluation_report
+    from iris_desktop.evaluation.sarhan import sarhan_report
+
+    if arguments.paper == "pjatkin":
+        report = pjatkin_report(arguments.folder, console.progress, arguments.bins)
+    else:
+        report = (sarhan_report if arguments.paper else evaluation_report)(arguments.folder, console.progress)
+    for failure in report.data.get("errors", ()):
+        console.fail(IrisError(failure["error"]), failure["file"])
+    console.say(report.data, report.text())
+    console.note(f"Wrote {report.write(arguments.out)} and report.json beside it.")
+
+
+def bench(arguments: Namespace, console: Console) -> None:
+    from iris_desktop.benchmarks.suite import hardware, run_benchmarks
+
+    console.say({"hardware": hardware()}, hardware())
+    for figure in run_benchmarks(arguments.only, arguments.folders, arguments.templates):
+        console.say(asdict(figure), str(figure))

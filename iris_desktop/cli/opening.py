@@ -1,0 +1,37 @@
+"""Opens the gallery that a command names."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from iris_desktop.cli.console import PASSPHRASE_VARIABLE, Console
+from iris_desktop.gallery.records import GalleryError, LockedGalleryError
+from iris_desktop.gallery.store import Gallery
+from iris_desktop.settings import Settings
+
+if TYPE_CHECKING:
+    from iris_desktop.workflows.roster import Roster
+
+
+def open_gallery(arguments: Namespace, console: Console, create: bool = False) -> Gallery:
+    try:
+        return Gallery(arguments.gallery, create=create, passphrase=os.environ.get(PASSPHRASE_VARIABLE) or None)
+    except LockedGalleryError as error:
+        if not sys.stdin.isatty() or os.environ.get(PASSPHRASE_VARIABLE):
+            raise GalleryError(f"{error} Its passphrase goes in {PASSPHRASE_VARIABLE}.") from None
+        return Gallery(arguments.gallery, passphrase=console.passphrase("the gallery"))
+
+
+@contextmanager
+def roster_of(arguments: Namespace, console: Console, create: bool = False) -> Iterator["Roster"]:
+    from iris_desktop.workflows.roster import open_roster
+
+    strictness = arguments.strictness or Settings.load().strictness
+    with open_gallery(arguments, console, create) as gallery:
+        roster = open_roster(gallery, strictness, console.progress)
+        if arguments.claim and arguments.claim not in roster.people:
+            raise GalleryError(f"Nobody in the gallery has the ID {arguments.claim}.")
+        yield roster

@@ -1,0 +1,1 @@
+"""Data set layouts, protocols, metrics and reports."""

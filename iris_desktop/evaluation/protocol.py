@@ -1,0 +1,154 @@
+"""The evaluation of every method on one labelled set."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from iris_desktop.arrays import Array
+from iris_desktop.evaluation import metrics
+from iris_desktop.evaluation.layouts import Labelled, read_data_set
+from iris_desktop.evaluation.metrics import Pairs
+from iris_desktop.evaluation.readings import Reading, read_all
+from iris_desktop.matching.decision import decide
+from iris_desktop.matching.index import Index
+from iris_desktop.matching.threshold import threshold
+from iris_desktop.methods.catalogue import IRIS_CODE, METHODS, Method
+from iris_desktop.methods.hamming import distance
+from iris_desktop.methods.iris_code import IrisCode
+from iris_desktop.parallel import in_order
+from iris_desktop.progress import Progress, silently
+from iris_desktop.workflows.recorded import all_pairs
+
+MAX_IMPOSTOR_PAIRS = 4_000_000  # a larger set's are sampled
+CURVE_POINTS, HISTOGRAM_BINS, WORST_PAIRS, MAX_RANK = 200, 60, 4, 20
+
+
+class _Trial:
+    """Who is compared with whom: the same for every method."""
+
+    def __init__(self, entries: Sequence[Labelled], readings: Sequence[Reading]) -> None:
+        self.entries, self.readings = entries, readings
+        _, self.first, self.eyes = np.unique([entry.eye for entry in entries], return_index=True, return_inverse=True)
+        self.draws = metrics.resampled_eyes(len(self.first))
+        self.probes = np.setdiff1d(np.arange(len(entries)), self.first)
+        kept, rng = min(1.0, MAX_IMPOSTOR_PAIRS / len(entries) ** 2), np.random.default_rng(0)
+        rows = [np.flatnonzero((self.eyes == eye) | (rng.random(len(entries)) < kept)) for eye in self.eyes]
+        probe, gallery = np.repeat(np.arange(len(entries)), [len(row) for row in rows]), np.concatenate(rows)
+        self.probe, self.gallery = probe[probe != gallery], gallery[probe != gallery]
+        self.genuine = self.eyes[self.probe] == self.eyes[self.gallery]
+
+    def splits(self) -> Iterator[tuple[str, str, Array]]:
+        sessions = np.unique([entry.session for entry in self.entries], return_inverse=True)[1]
+        if sessions.any():
+            same = sessions[self.probe] == sessions[self.gallery]
+            yield from (("session", "same", same), ("session", "different", ~same))
+        for name, unit in (("size", "px"), ("lightness", "grey levels")):
+            values = np.array([getattr(reading, name) for reading in self.readings])
+            if np.isfinite(values).any():
+                edges = np.nanquantile(values, (0, 1 / 3, 2 / 3, 1))
+                thirds = np.where(np.isfinite(values), np.searchsorted(edges[1:3], values), -1)[self.probe]
+                for third, word in enumerate(("lowest", "middle", "highest")):
+                    yield (
+                        f"iris {name}",
+                        f"{word} third: {edges[third]:.0f} to {edges[third + 1]:.0f} {unit}",
+                        thirds == third,
+                    )
+
+    def pairs(self, distances: Array, chosen: Array | bool = True) -> tuple[Pairs, Pairs]:
+        genuine, impostor = (
+            Pairs.sorted(distances[keep], self.eyes[self.probe[keep]], self.eyes[self.gallery[keep]])
+            for keep in (chosen & self.genuine, chosen & ~self.genuine)
+        )
+        return genuine, impostor
+
+
+def _distributions(genuine: Pairs, impostor: Pairs) -> dict[str, list[float]]:
+    finite = [pairs.distances[np.isfinite(pairs.distances)] for pairs in (genuine, impostor)]
+    edges = np.histogram_bin_edges(np.concatenate(finite), HISTOGRAM_BINS)
+    own, others = ((np.histogram(values, edges)[0] / max(1, len(values))).tolist() for values in finite)
+    return {"edges": edges.tolist(), "genuine": own, "impostor": others}
+
+
+def _worst(trial: _Trial, distances: Array, genuine: bool) -> list[dict[str, Any]]:
+    rows = np.flatnonzero((trial.genuine == genuine) & (trial.probe < trial.gallery) & np.isfinite(distances))
+    worst = rows[np.argsort(-distances[rows] if genuine else distances[rows])[:WORST_PAIRS]]
+    files = [entry.file for entry in trial.entries]
+    return [
+        {"probe": files[trial.probe[row]], "gallery": files[trial.gallery[row]], "distance": float(distances[row])}
+        for row in worst
+    ]
+
+
+def _score(trial: _Trial, method: Method, progress: Progress) -> dict[str, Any]:
+    matrix = all_pairs([reading.templates.get(method.name) for reading in trial.readings], method, progress)
+    distances, probe_eyes = matrix[trial.probe, trial.gallery], trial.eyes[trial.probes]
+    places = metrics.ranks(matrix[np.ix_(trial.probes, trial.first)], probe_eyes)
+    genuine, impostor = trial.pairs(distances)
+    fmr, fnmr = metrics.error_curve(genuine, impostor)
+    points = np.unique(len(fmr) - np.geomspace(1, len(fmr), CURVE_POINTS).astype(int))
+    splits: dict[str, dict[str, Any]] = {}
+    listed = list(trial.splits())
+    figures = in_order(lambda split: metrics.verification(*trial.pairs(distances, split[2]), trial.draws), listed)
+    for (kind, name, _), result in zip(listed, figures, strict=True):
+        splits.setdefault(kind, {})[name] = result
+    return {
+        "rank_1": metrics.share(places == 1, probe_eyes, trial.draws),
+        "cmc": [float(np.mean(places <= rank)) for rank in range(1, min(MAX_RANK, len(trial.first)) + 1)],
+        **(metrics.verification(genuine, impostor, trial.draws) or {}),
+        "det": {"fmr": fmr[points].tolist(), "fnmr": fnmr[points].tolist()},
+        "distributions": _distributions(genuine, impostor),
+        "splits": splits,
+        "worst_genuine": _worst(trial, distances, True),
+        "worst_impostor": _worst(trial, distances, False),
+    }
+
+
+def _open_set(trial: _Trial) -> dict[str, Any]:
+    """The product's own decision, with the first usable picture of every second eye enrolled."""
+    index, enrolled = Index(), dict[int, int]()
+    for row, (eye, reading) in enumerate(zip(trial.eyes.tolist(), trial.readings, strict=True)):
+        if eye % 2 == 0 and not reading.reasons and enrolled.setdefault(eye, row) == row:
+            index.add([str(row)], [str(eye)], [reading.templates[IRIS_CODE.name]])
+
+    def name(reading: Reading) -> int:
+        if reading.reasons:
+            return -1
+        candidates = index.search(IrisCode.from_bytes(reading.templates[IRIS_CODE.name]))
+        return int(decide([candidates], len(index), "standard").person_id or -1)
+
+    rows = np.setdiff1d(np.arange(len(trial.eyes)), list(enrolled.values()))
+    named, eyes = np.array(list(in_order(name, [trial.readings[row] for row in rows]))), trial.eyes[rows]
+    known = eyes % 2 == 0
+    return {
+        "threshold": float(distance(threshold(len(index)))),
+        "enrolled_eyes": len(index),
+        "probes_of_enrolled": int(known.sum()),
+        "probes_of_strangers": int((~known).sum()),
+        "named_rightly": metrics.share((named == eyes)[known], eyes[known], trial.draws),
+        "named_wrongly": metrics.share(((named != eyes) & (named >= 0))[known], eyes[known], trial.draws),
+        "strangers_named": metrics.share((named >= 0)[~known], eyes[~known], trial.draws),
+    }
+
+
+def evaluate(folder: Path, progress: Progress = silently) -> dict[str, Any]:
+    entries = read_data_set(folder)
+    readings = read_all(entries, progress)
+    trial = _Trial(entries, readings)
+    return {
+        "folder": str(folder),
+        "pictures": len(entries),
+        "eyes": len(trial.first),
+        "failure_to_acquire": metrics.share(
+            np.array([not reading.templates for reading in readings]), trial.eyes, trial.draws
+        ),
+        "unusable": metrics.share(np.array([bool(reading.reasons) for reading in readings]), trial.eyes, trial.draws),
+        "reasons": dict(Counter(reason for reading in readings for reason in reading.reasons)),
+        "errors": [
+            {"file": entry.file, "error": one.error} for entry, one in zip(entries, readings, strict=True) if one.error
+        ],
+        "methods": {name: _score(trial, method, progress) for name, method in METHODS.items()},
+        "open_set": _open_set(trial),
+    }

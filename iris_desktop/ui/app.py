@@ -1,0 +1,85 @@
+"""Starts Qt and the window."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from importlib import resources
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from iris_desktop.errors import IrisError
+from iris_desktop.logs import report_crash
+from iris_desktop.settings import Settings
+from iris_desktop.ui.link import Link
+from iris_desktop.ui.secrets import new_pin_dialog
+from iris_desktop.ui.theme import apply_theme
+from iris_desktop.ui.window import Window
+from iris_desktop.workflows.start import Launch
+from iris_desktop.workflows.station import State
+
+KIOSK_NOTE = (
+    "So that it can start unattended, the kiosk also keeps a key to the gallery in a file that only this user can read."
+)
+FULL_HD_HEIGHT = 1200  # logical pixels; on a taller screen that the system has not scaled, text grows
+
+
+def application(settings: Settings) -> QApplication:
+    # OpenCV points these at its own Qt 5 when it loads.
+    for variable in ("QT_QPA_PLATFORM_PLUGIN_PATH", "QT_QPA_FONTDIR"):
+        if "cv2" in os.environ.get(variable, ""):
+            del os.environ[variable]
+    app = QApplication.instance()
+    if not isinstance(app, QApplication):
+        app = QApplication(["iris-desktop"])
+        font = app.font()
+        font.setPointSizeF(max(10, font.pointSizeF()) * max(1, app.primaryScreen().size().height() / FULL_HD_HEIGHT))
+        app.setFont(font)
+    app.setStyle("Fusion")
+    app.setDesktopFileName("iris-desktop")
+    app.setWindowIcon(QIcon(str(resources.files("iris_desktop.resources") / "icon.svg")))
+    apply_theme(settings.theme)
+    return app
+
+
+def open_window(link: Link) -> Window:
+    window = Window(link)
+    screen = window.screen().geometry()
+    if link.launch.kiosk:
+        window.setGeometry(screen)
+        window.showFullScreen()
+    else:
+        room = window.screen().availableSize()
+        window.resize(
+            min(room.width(), max(1280, round(0.85 * room.width()))),
+            min(room.height(), max(720, round(0.85 * room.height()))),
+        )
+        window.show()
+    return window
+
+
+def run(launch: Launch, report: Callable[[State], None] | None = None) -> None:
+    settings = Settings.load()
+    app = application(settings)
+    if launch.kiosk and not settings.pin:
+        launch.open_source(settings).close()  # a wrong source is refused before anything is asked
+        new_pin_dialog(None, settings, KIOSK_NOTE).exec()
+        if not settings.pin:
+            raise IrisError("The kiosk does not start without a PIN.")
+    with closing(Link(launch, settings, report)) as link:
+        window = open_window(link)
+        told: set[str] = set()
+
+        def carry_on(kind: type[BaseException], error: BaseException, _: object) -> None:
+            """One dialog for each kind of error, since one in painting comes back with every frame."""
+            if kind.__name__ not in told:
+                told.add(kind.__name__)
+                link.failed.emit(report_crash(error))
+
+        sys.excepthook = carry_on
+        for ending in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(ending, lambda *_: app.exit())
+        app.exec()
+        window.hide()

@@ -1,0 +1,185 @@
+"""The main window: five workspaces, the banner by the lens, and the kiosk and compact forms."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QMainWindow, QStackedWidget, QWidget
+
+from iris_desktop.capture.camera import Camera
+from iris_desktop.gallery.records import Person
+from iris_desktop.ui.banner import Banner
+from iris_desktop.ui.enrol_page import EnrolPage
+from iris_desktop.ui.identify_page import IdentifyPage
+from iris_desktop.ui.inspect.page import InspectPage
+from iris_desktop.ui.kiosk import Lock
+from iris_desktop.ui.link import Link
+from iris_desktop.ui.parts import STRETCH, button, column, holding, row, tell
+from iris_desktop.ui.people_page import PeoplePage
+from iris_desktop.ui.settings_page import SettingsPage
+from iris_desktop.ui.status_bar import StatusBar
+from iris_desktop.workflows.camera_check import CameraReport
+from iris_desktop.workflows.inspection import Slide
+from iris_desktop.workflows.station import State
+
+WORKSPACES = ("Identify", "Enrol", "People", "Inspect", "Settings")
+BANNER_SHARE, KIOSK_BANNER_SHARE = 0.17, 0.3  # of the window
+_DIRECTIONS = {
+    "top": QBoxLayout.Direction.TopToBottom,
+    "bottom": QBoxLayout.Direction.BottomToTop,
+    "left": QBoxLayout.Direction.LeftToRight,
+    "right": QBoxLayout.Direction.RightToLeft,
+}
+
+
+class Window(QMainWindow):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self.link, self.workspace, self.compact = link, WORKSPACES[0], False
+        self._reported: CameraReport | None = None
+        self.setWindowTitle("Iris Desktop")
+        self.setAcceptDrops(True)
+        self.lock = Lock(self, link.settings) if link.launch.kiosk else None
+        self.banner, self.pages, self.status = Banner(link), QStackedWidget(), StatusBar(link, self.check_camera)
+        self.identify = IdentifyPage(link, partial(self.go, "Enrol"), self.status.open_file, self.toggle_compact)
+        self.tabs = {name: button(name, partial(self.go, name), checkable=True) for name in WORKSPACES}
+        for number, tab in enumerate(self.tabs.values(), 1):
+            tab.setShortcut(QKeySequence(f"Ctrl+{number}"))
+        kiosk_actions = (button("Lock", self.lock.lock), button("Leave kiosk", self.close)) if self.lock else ()
+        self.rail = holding(column(*self.tabs.values(), STRETCH, *kiosk_actions), "rail", 8)
+        self.operator = button("Operator", self.lock.ask if self.lock else self.close)
+        self.expand = button("Full view", self.toggle_compact)
+        self._corner = holding(row(STRETCH, self.operator, self.expand))
+        self._work = holding(column((self.pages, 1), self._corner))
+        self._stage = column(self.banner, (self._work, 1))
+        layout = row(self.rail, (holding(self._stage, margin=10), 1))
+        layout.setSpacing(0)
+        self.setCentralWidget(holding(layout))
+        self.setStatusBar(self.status)
+        link.failed.connect(self._complain)
+        link.changed.connect(self._finish_check)
+        link.restyled.connect(self._arrange)
+        if self.lock:
+            self.lock.changed.connect(lambda: self.go("Identify"))
+        self.go("Identify")
+
+    # The other workspaces are built when first needed, which keeps them off the start-up path.
+    @cached_property
+    def enrol(self) -> EnrolPage:
+        return EnrolPage(self.link, partial(self.go, "Identify"))
+
+    @cached_property
+    def people(self) -> PeoplePage:
+        return PeoplePage(self.link, self._capture_for, self._inspect_slides)
+
+    @cached_property
+    def inspect(self) -> InspectPage:
+        return InspectPage(self.link)
+
+    @cached_property
+    def settings(self) -> SettingsPage:
+        return SettingsPage(self.link, self.check_camera)
+
+    @property
+    def locked(self) -> bool:
+        return self.lock is not None and self.lock.locked
+
+    def go(self, workspace: str) -> None:
+        self.workspace = "Identify" if self.locked else workspace
+        page: QWidget = getattr(self, self.workspace.lower())
+        if self.pages.indexOf(page) < 0:
+            self.pages.addWidget(page)
+        self.pages.setCurrentWidget(page)
+        for name, tab in self.tabs.items():
+            tab.setChecked(name == self.workspace)
+        self.link.station.pause_identification(self.workspace == "Enrol")
+        if self.locked:
+            self.link.station.cancel()
+        self._arrange()
+
+    def toggle_compact(self) -> None:
+        """Only the banner, always on top."""
+        if self.lock:
+            return
+        if not self.compact:
+            self._full_geometry = self.saveGeometry()
+        self.compact = not self.compact
+        self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, self.compact)
+        self._arrange()
+        self.showNormal()
+        if self.compact:
+            for widget in (self._work, self.centralWidget(), self):
+                widget.adjustSize()
+            self.resize(32 * self.fontMetrics().height(), 10 * self.fontMetrics().height())
+        else:
+            self.restoreGeometry(self._full_geometry)
+
+    def check_camera(self) -> None:
+        self.go("Identify")
+        self.link.station.start_check()
+
+    def _arrange(self) -> None:
+        bare, lens = self.locked or self.compact, "top" if self.compact else self.link.settings.lens
+        for widget, shown in (
+            (self.rail, not bare),
+            (self.status, not bare),
+            (self._corner, bare),
+            (self.operator, self.locked),
+            (self.expand, self.compact),
+            (self.pages, not self.compact),
+            (self.banner, self.workspace in ("Identify", "Enrol")),
+        ):
+            widget.setVisible(shown)
+        self.identify.set_public(self.locked)
+        self.banner.public, self.banner.enrolling = self.locked, self.workspace == "Enrol"
+        self.banner.show_state(self.link.state)
+        self._stage.setDirection(_DIRECTIONS[lens])
+        share = 1.0 if self.compact else (KIOSK_BANNER_SHARE if self.locked else BANNER_SHARE)
+        self._stage.setStretch(0, round(100 * share))
+        self._stage.setStretch(1, round(100 * (1 - share)))
+        self.banner.setMinimumSize(
+            60, 60 if self.compact or lens in ("left", "right") else round(0.8 * share * self.height())
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _capture_for(self, person: Person, replacing: bool) -> None:
+        self.go("Enrol")
+        self.enrol.reset(person, replacing)
+
+    def _inspect_slides(self, slides: list[Slide]) -> None:
+        self.go("Inspect")
+        self.inspect.show_slides(slides)
+
+    def _finish_check(self, state: State) -> None:
+        if state.report and state.report is not self._reported:
+            self._reported = state.report
+            self.link.station.cancel()
+            if isinstance(camera := self.link.source, Camera):
+                self.link.run(partial(state.report.remember, self.link.settings, camera.key))
+            tell(self, str(state.report))
+
+    def _complain(self, text: str) -> None:
+        if not self.locked:  # a visitor can do nothing about it, and the kiosk carries on
+            tell(self, text)
+
+    def _take_drop(self) -> Callable[[list[str]], None] | None:
+        if self.locked or self.compact:
+            return None
+        if self.workspace == "Enrol":
+            return self.enrol.take_files
+        if self.workspace == "Inspect":
+            return lambda paths: self.inspect.open_path(paths[0])
+        return lambda paths: self.link.switch(self.link.launch.playing(paths[0]))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(self._take_drop() is not None and any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if take := self._take_drop():
+            take([url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(not self.locked)
