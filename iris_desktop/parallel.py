@@ -9,7 +9,8 @@ from typing import TypeVar
 
 import cv2
 
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 MAX_WORKERS = 8  # past this the interpreter's lock leaves more threads idle
 

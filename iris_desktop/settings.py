@@ -63,6 +63,8 @@ class Settings:
             choice = get_origin(kind) is Literal
             if not (saved[name] in get_args(kind) if choice else type(saved[name]) is (get_origin(kind) or kind)):
                 raise SettingsError(f"The settings in {path} have a wrong value for '{name}': {saved[name]!r}.")
+        if saved.get("log_days", 1) < 1:
+            raise SettingsError(f"The settings in {path} must keep events for at least one day.")
         return cls(**{name: saved[name] for name in known})
 
     def save(self) -> None:

@@ -23,7 +23,7 @@ BLACK_LEVEL = 12
 Fault = Literal["no_camera", "denied", "busy", "black", "lost"]
 FAULTS: dict[Fault, str] = {
     "no_camera": "No camera found. Plug one in.",
-    "denied": "Access to the camera was denied. Allow it in the system's privacy settings or, on Linux, join the video group.",
+    "denied": "Camera access was denied. Allow it in the privacy settings or, on Linux, join the video group.",
     "busy": "The camera is in use by another program. Close that program.",
     "black": "The camera sees only black. Open its shutter or turn on a light.",
     "lost": "The camera has stopped sending pictures. Plug it in again.",

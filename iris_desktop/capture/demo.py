@@ -37,7 +37,7 @@ class Demo:
     def __init__(self, faces: Sequence[Face] | None = None) -> None:
         self._faces = faces or [face for _, face in demo_cast()]
         self.linger = False  # keeps the visitor in place, so that there is time to enrol them
-        self.close()
+        self._frame, self._visit, self._elapsed, self._stayed = -1, 0, 0.0, 0.0
 
     def grab(self) -> float:
         self._frame += 1
@@ -57,4 +57,4 @@ class Demo:
         )
 
     def close(self) -> None:
-        self._frame, self._visit, self._elapsed, self._stayed = -1, 0, 0.0, 0.0
+        """There is nothing to let go of."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from iris_desktop.arrays import Array, Picture
 from iris_desktop.capture.source import SourceError
@@ -55,7 +55,7 @@ def read_picture(path: str | Path) -> Picture:
         return decode_picture(np.fromfile(path, np.uint8))
     except Image.DecompressionBombError:
         raise too_large from None
-    except (Image.UnidentifiedImageError, ValueError, cv2.error):
+    except (UnidentifiedImageError, ValueError, cv2.error):
         raise SourceError("The file is not a PNG, JPEG, BMP, TIFF or WebP picture, or is damaged.") from None
     except OSError as error:
         raise SourceError(f"The file cannot be read: {error.strerror or error}.") from error

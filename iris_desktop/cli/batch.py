@@ -25,7 +25,8 @@ def each_result(
 
     def outcomes() -> Iterator[Iterable[Result] | SourceError]:
         for videos, run in groupby(files, is_video):
-            yield from map(work, run) if videos else in_order(attempt, list(run))
+            listed = list(run)
+            yield from map(work, listed) if videos else in_order(attempt, listed)
 
     for file, outcome in zip(files, console.progress(outcomes(), len(files), "Files"), strict=True):
         try:

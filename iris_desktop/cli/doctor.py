@@ -59,9 +59,7 @@ def _camera(arguments: Namespace, console: Console) -> str:
     found = f"{source.name}, {width} x {height}."
     if arguments.no_camera_check or source.kind == "stills" or (source.kind == "camera" and not sys.stdin.isatty()):
         return found
-    console.note(
-        f"Look into the camera and lean in slowly for {SECONDS:.0f} seconds, until your eyes are a hand's width from it."
-    )
+    console.note(f"Look into the camera and lean in slowly for {SECONDS:.0f} seconds, to end a hand's width from it.")
     report = check_source(source)
     if isinstance(source, Camera):
         report.remember(settings, source.key)

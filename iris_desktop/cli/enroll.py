@@ -44,7 +44,7 @@ def _gather(outcomes: Sequence[tuple[str, Outcome]], console: Console) -> list[S
 def _save(
     roster: Roster, person: Person, outcomes: Sequence[tuple[str, Outcome]], console: Console, rerun: bool = False
 ) -> None:
-    record = {"name": person.name, "id": None, "enrolled": False, "samples": 0, "reasons": []}
+    record: dict[str, object] = {"name": person.name, "id": None, "enrolled": False, "samples": 0, "reasons": []}
     try:
         shots = _gather(outcomes, console)
         known = person.id in roster.people

@@ -56,9 +56,7 @@ def run(arguments: Namespace, console: Console) -> None:
             all_files(arguments.paths), by_code if arguments.method == IRIS_CODE.name else by_paper, console
         ):
             named[file].add(record["person_id"])
-            console.say(
-                record,
-                f"{file}{f' frame {n}' if (n := record['frame']) or is_video(file) else ''}: {describe_decision(record)}",
-            )
+            frame = f" frame {record['frame']}" if is_video(file) else ""
+            console.say(record, f"{file}{frame}: {describe_decision(record)}")
     if any(len(people - {None}) != 1 for people in named.values()):
         console.status = max(console.status, REFUSED)

@@ -16,7 +16,7 @@ from iris_desktop.workflows.wording import explain
 
 def _describe(record: dict[str, Any]) -> str:
     eyes = [
-        "iris at ({:.0f}, {:.0f}), radius {:.0f}: {}".format(*eye["limbus"], explain(eye["reasons"]) or "usable")
+        "iris at ({:.0f}, {:.0f}), radius {:.0f}: ".format(*eye["limbus"]) + (explain(eye["reasons"]) or "usable")
         for eye in record["eyes"]
     ]
     frame = f" frame {record['frame']}" if is_video(record["file"]) else ""

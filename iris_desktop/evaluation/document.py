@@ -16,7 +16,8 @@ from iris_desktop.errors import IrisError
 from iris_desktop.files import replacing
 
 STYLE = """body{font:15px/1.45 system-ui,sans-serif;max-width:72rem;margin:2rem auto;padding:0 1rem;color:#1b2430}
-table{border-collapse:collapse;margin:.5rem 0}th,td{padding:.3rem .8rem;border-bottom:1px solid #d5dbe3;text-align:right}
+table{border-collapse:collapse;margin:.5rem 0}
+th,td{padding:.3rem .8rem;border-bottom:1px solid #d5dbe3;text-align:right}
 th:first-child,td:first-child{text-align:left}h2{font-size:1.1rem;margin:2rem 0 .2rem}p{margin:.2rem 0;color:#4a5565}
 figure{display:inline-block;margin:.4rem;vertical-align:top}figcaption{font-size:.8rem;max-width:500px;overflow-wrap:anywhere}"""
 LINE_STYLES = ("-", "--", "-.", ":")
@@ -97,8 +98,9 @@ class Report:
             f"<h2>{escape(heading)}</h2>{''.join(one.html() for one in group)}"
             for heading, group in self.figures.items()
         ]
-        head = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(self.title)}</title><style>{STYLE}</style>'
-        return f"{head}<h1>{escape(self.title)}</h1>{''.join(parts)}</html>"
+        title = escape(self.title)
+        head = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title><style>{STYLE}</style>'
+        return f"{head}<h1>{title}</h1>{''.join(parts)}</html>"
 
     def write(self, folder: Path) -> Path:
         """Write report.json and report.html, and give the page's path."""

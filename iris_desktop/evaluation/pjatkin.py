@@ -21,22 +21,20 @@ SPLITS, PICTURES = 100, 3
 SIDES, MASKS = ("left", "right"), ("fixed ring", "our mask")
 
 # Recognition rates in per cent, with one and with two training images.
-PUBLISHED = {
+PUBLISHED: dict[str, dict[str, tuple[float, float]]] = {
     "Table I: single channels": {
-        **dict(
-            zip(
-                (f"left {name}" for name in colour_pdf.CHANNELS),
-                ((64.06, 78.13), (75, 87.5), (46.88, 65.63), (46.88, 65.63), (62.5, 78.13), (60.16, 75)),
-                strict=True,
-            )
-        ),
-        **dict(
-            zip(
-                (f"right {name}" for name in colour_pdf.CHANNELS),
-                ((78.13, 84.38), (78.13, 85.94), (60.94, 73.44), (60.94, 73.44), (65.63, 78.13), (69.53, 81.25)),
-                strict=True,
-            )
-        ),
+        "left H": (64.06, 78.13),
+        "left S": (75, 87.5),
+        "left I": (46.88, 65.63),
+        "left Y": (46.88, 65.63),
+        "left Cb": (62.5, 78.13),
+        "left Cr": (60.16, 75),
+        "right H": (78.13, 84.38),
+        "right S": (78.13, 85.94),
+        "right I": (60.94, 73.44),
+        "right Y": (60.94, 73.44),
+        "right Cb": (65.63, 78.13),
+        "right Cr": (69.53, 81.25),
     },
     "Table II: one eye": {"PCA": (60, 70), "left mean rule": (88.3, 92.2), "right mean rule": (93.8, 98.4)},
     "Table III: both eyes": {

@@ -81,7 +81,8 @@ def _tables(data: dict[str, Any]) -> list[Table]:
                     *(percent(open_set[key]) for key in ("named_rightly", "named_wrongly", "strangers_named")),
                 ]
             ],
-            f"Iris code only, as no other method may name anyone. Every second eye is enrolled from one picture; threshold {open_set['threshold']:.3f}.",
+            "Iris code only, as no other method may name anyone. "
+            f"Every second eye is enrolled from one picture; threshold {open_set['threshold']:.3f}.",
         ),
         Table("Splits, %", ["method and pairs", *RATES.values(), "d′"], splits, "Size and lightness are the probe's."),
     ]

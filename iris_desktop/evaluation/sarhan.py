@@ -162,7 +162,8 @@ def sarhan_report(folder: Path, progress: Progress = silently) -> Report:
 
     dropped = 100 * np.mean([trial["share_under_paper_threshold"] for trial in trials])
     lengths = [trial["vector_length"] for trial in trials]
-    note = f"Vectors were cut to {min(lengths):,} to {max(lengths):,} pixels (paper: 29,510). At level 10, {dropped:.1f}% of coefficients fall under 309.5."
+    note = f"Vectors were cut to {min(lengths):,} to {max(lengths):,} pixels (paper: 29,510). "
+    note += f"At level 10, {dropped:.1f}% of coefficients fall under 309.5."
     tables = [
         table("Summary", [*PUBLISHED, TUNED, FIXED], note),
         table(

@@ -36,7 +36,7 @@ class Restored:
     stayed_deleted: int = 0
 
     def __str__(self) -> str:
-        return f"People added: {self.people}. Samples added: {self.samples}. People who stay deleted: {self.stayed_deleted}."
+        return f"People added: {self.people}. Samples added: {self.samples}. Left deleted: {self.stayed_deleted}."
 
 
 def _map_blobs(sample: Record, convert: Callable[[Any], Any]) -> Record:

@@ -7,7 +7,6 @@ over all rotations, so those are counted in the fit. docs/accuracy.md has the fi
 
 from math import log
 
-from iris_desktop.arrays import Array
 from iris_desktop.settings import Strictness
 
 TAIL_SHARE = 0.01
@@ -27,7 +26,7 @@ def agreement_at(chance: float) -> float:
     return TAIL_START + TAIL_SCALE * log(TAIL_SHARE / chance)
 
 
-def surprise(agreement: float | Array) -> float | Array:
+def surprise(agreement: float) -> float:
     """Minus the logarithm of the chance that one pair of strangers agrees this well."""
     return (agreement - TAIL_START) / TAIL_SCALE - log(TAIL_SHARE)
 
@@ -41,5 +40,5 @@ def joint_agreement(one: float, other: float, samples: int) -> float:
 
     `samples` is how many the person has, each of which gave the second eye another try.
     """
-    total = float(surprise(one) + surprise(other))
+    total = surprise(one) + surprise(other)
     return TAIL_START + TAIL_SCALE * (total - log((1 + total) * samples) + log(TAIL_SHARE))

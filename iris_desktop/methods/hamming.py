@@ -6,11 +6,14 @@ a covered or blurred iris the same spread of chance agreement as a clear one, so
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from iris_desktop.arrays import Array
 from iris_desktop.methods.iris_code import COLUMNS, FEW_BITS, RECORD, SECTOR_WIDTH, SHORT_STEP, TURN, IrisCode
+
+Score = TypeVar("Score", float, Array)
 
 FULL_AGREEMENT = 30.0  # beyond what any code reaches against itself
 
@@ -52,7 +55,7 @@ def agreement(probe: IrisCode, records: Array) -> Agreement:
     )
 
 
-def distance(overall: Array) -> Array:
+def distance(overall: Score) -> Score:
     """Agreement on the scale of a Hamming distance: near 0.44 for strangers, towards 0 for one eye."""
     return 0.5 * (1 - overall / FULL_AGREEMENT)
 
@@ -66,7 +69,7 @@ def skim(probe: IrisCode, short: Array) -> Array:
     from iris_desktop.methods import kernels
 
     columns = _ROTATIONS[:, ::SHORT_STEP]
-    return np.asarray(kernels.skim(np.stack([probe.bits[columns], probe.mask[columns]], axis=1), short))
+    return np.asarray(kernels.skim(np.ascontiguousarray(np.stack([probe.bits[columns], probe.mask[columns]], axis=1)), short))
 
 
 def warm_up() -> None:

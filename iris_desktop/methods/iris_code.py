@@ -80,7 +80,7 @@ def even_relief(texture: Texture) -> Array:
 
 
 def _redundancy(signs: Array) -> float:
-    """Sum of squared autocorrelations over nearby bits: the factor by which they widen the spread of chance agreement."""
+    """Sum of squared autocorrelations of nearby bits: the factor by which they raise chance agreement's variance."""
     near = own = 1e-9
     for band in signs:
         spectrum = cv2.dft(cv2.copyMakeBorder(cv2.merge(list(band)), 0, RINGS // 2, 0, 0, cv2.BORDER_CONSTANT))

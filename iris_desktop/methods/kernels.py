@@ -9,6 +9,7 @@ from numba.extending import intrinsic
 from iris_desktop.arrays import Array
 from iris_desktop.methods.iris_code import COLUMNS, FEW_BITS, SECTOR_WIDTH, SECTORS, SHIFTS, SHORT_STEP, TURN
 
+_SHORT = COLUMNS // SHORT_STEP
 _COARSE = np.uint64(2**32 - 1)
 _compiled: Any = numba.njit(cache=True, nogil=True, error_model="numpy")
 
@@ -70,16 +71,16 @@ def tally(bits: Array, mask: Array, others: Array, other_masks: Array) -> tuple[
 
 @_compiled
 def skim(probe: Array, others: Array) -> Array:
+    """Flat arrays, unsigned indices and a fixed length are what let the compiler turn this into vector code."""
     scores = np.empty(len(others), np.float32)
+    turns, words, half = probe.reshape(-1), others.reshape(-1), np.uint64(_SHORT)
     for row in range(len(others)):
-        best_lead = best_compared = 0
-        for shift in range(SHIFTS):
-            packed = 0  # both counts in one sum, which halves the horizontal additions
-            for column in range(probe.shape[2]):
-                both = probe[shift, 1, column] & others[row, 1, column]
-                packed += _ones(both) + (_ones((probe[shift, 0, column] ^ others[row, 0, column]) & both) << 32)
-            compared = packed & 0xFFFFFFFF
-            if compared - 2 * (packed >> 32) > best_lead:
-                best_lead, best_compared = compared - 2 * (packed >> 32), compared
-        scores[row] = best_lead / np.sqrt(best_compared + FEW_BITS / SHORT_STEP)
+        best, own = 0, np.uint64(2 * _SHORT * row)
+        for shift in range(1, SHIFTS - 1):
+            packed, turned = 0, np.uint64(2 * _SHORT * shift)  # the lead in the high bits, the bits compared in the low
+            for column in range(half):
+                both = turns[turned + half + column] & words[own + half + column]
+                packed += _ones(both) * 0x10001 - (_ones((turns[turned + column] ^ words[own + column]) & both) << 17)
+            best = max(best, packed)
+        scores[row] = (best >> 16) / np.sqrt((best & 0xFFFF) + FEW_BITS / SHORT_STEP)
     return scores

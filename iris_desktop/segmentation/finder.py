@@ -13,7 +13,7 @@ from iris_desktop.segmentation.pyramid import Pyramid, Region
 
 FINEST_LEVEL = 2  # a quarter size, where an iris of 24 px is the smallest that the finder sees
 MIN_LOGIT = -2.5  # generous, since the segmenter checks every proposal
-MARGIN = FINDER_STRIDE  # black pixels around each level, as in training
+MARGIN = FINDER_STRIDE  # blank pixels around each level
 TILE = 512  # pixels of a level searched at once, which bounds memory on a large photo
 TILE_OVERLAP = 32
 SHARED_PASS_SIDE = 100  # levels up to this long share one pass
@@ -59,12 +59,14 @@ def _cells(pixels: int) -> int:
 
 
 def _lay_out(regions: tuple[Region, ...]) -> tuple[Picture, Array]:
-    """The regions in a row on black, and the column where each starts."""
+    """The regions in a row on a blank sheet, and the column where each starts."""
     starts = np.cumsum([MARGIN] + [(_cells(region.pixels.shape[1]) + 2) * FINDER_STRIDE for region in regions])
     height = _cells(max(len(region.pixels) for region in regions)) * FINDER_STRIDE + 2 * MARGIN
     sheet = np.zeros((height, starts[-1] - MARGIN, 3), np.uint8)
     for region, start in zip(regions, starts, strict=False):
-        sheet[MARGIN : MARGIN + len(region.pixels), start : start + region.pixels.shape[1]] = region.pixels
+        sheet[MARGIN : MARGIN + len(region.pixels), start : start + region.pixels.shape[1]] = np.maximum(
+            region.pixels, 1
+        )
     return sheet, starts
 
 

@@ -19,13 +19,20 @@ _ROOT = np.sqrt(np.arange(256, dtype=np.float32) + 4)
 
 
 def finder_input(picture: Picture) -> Array:
-    """Log brightness against the neighbourhood's, so that exposure drops out. Channels first."""
-    planes = [cv2.LUT(plane, _LOGARITHM) for plane in cv2.split(picture)]
-    return 2 * (np.stack(planes) - cv2.blur(planes[1], (15, 15)))
+    """Log brightness against the neighbourhood's, so that exposure drops out. Channels first.
+
+    Zero stands for "beyond the frame" and gives zero, or the frame's edge would drown a faint limbus next to it.
+    """
+    blue, green, red = cv2.split(picture)
+    framed = (green > 0).astype(np.float32)
+    planes: Array = np.stack([cv2.LUT(plane, _LOGARITHM) for plane in (blue, green, red)])
+    planes -= cv2.blur(planes[1] * framed, (15, 15)) / (cv2.blur(framed, (15, 15)) + 1e-4)
+    planes *= 3 * framed
+    return planes
 
 
-def segmenter_input(crop: Picture) -> Array:
+def segmenter_input(picture: Picture) -> Array:
     """Root brightness, which opens up dark irises, standardised over the middle of the crop. Channels first."""
-    planes = np.stack([cv2.LUT(plane, _ROOT) for plane in cv2.split(crop)])
+    planes = np.stack([cv2.LUT(plane, _ROOT) for plane in cv2.split(picture)])
     middle = planes[:, 24:-24:2, 24:-24:2]
     return (planes - middle.mean()) / (middle.std() + 0.2)

@@ -14,7 +14,7 @@ EYE_SPACING = 3.0  # limbus radii within which there is no second eye
 SIZE_RANGE = 4.0  # eyes this many times smaller than the largest are background, and not looked for
 
 
-def _taken(circle: Circle, others: Sequence[Circle]) -> bool:
+def taken(circle: Circle, others: Sequence[Circle]) -> bool:
     return any(circle.distance(other) < EYE_SPACING * max(other.r, circle.r) for other in others)
 
 
@@ -27,11 +27,11 @@ def eyes_in_sweep(pyramid: Pyramid, sweep: Sweep, known: Sequence[Circle]) -> li
     found: list[Outline] = []
     rejections = 0
     for proposal in propose(sweep):
-        taken = [*known, *(outline.limbus for outline in found)]
-        if _taken(proposal.circle, taken):
+        others = [*known, *(outline.limbus for outline in found)]
+        if taken(proposal.circle, others):
             continue
         outline = read_outline(pyramid, proposal.circle)
-        if outline.open > SURE_EYE and outline.limbus.r >= MIN_RADIUS and not _taken(outline.limbus, taken):
+        if outline.open > SURE_EYE and outline.limbus.r >= MIN_RADIUS and not taken(outline.limbus, others):
             found.append(outline)
         elif (rejections := rejections + 1) == MAX_REJECTIONS:
             break

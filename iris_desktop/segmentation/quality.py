@@ -88,7 +88,7 @@ def _texture_over_noise(native: Array, small: Array, mask: Array, zoom: float) -
     inner = cv2.erode(cv2.resize(mask, small.shape[::-1], interpolation=cv2.INTER_NEAREST), np.ones((5, 5))).view(bool)
     if inner.sum() < 50:
         return 0.0
-    # Immerkær's (1996) estimate. The floor stands for rounding and for compression, which hides noise and pattern alike.
+    # Immerkær's (1996) estimate. The floor stands for rounding, and for compression that hides the noise.
     taps = np.array([1.0, -2.0, 1.0])
     noise = hypot(cv2.mean(np.abs(cv2.sepFilter2D(native, -1, taps, taps)), mask)[0] * 1.2533 / 6 * min(zoom, 1.4), 0.5)
     return float(np.median(np.abs(_band(small)[inner]))) / (

@@ -5,7 +5,7 @@ from itertools import count
 
 from iris_desktop.segmentation.finder import Sweep, sweeps
 from iris_desktop.segmentation.geometry import Circle
-from iris_desktop.segmentation.locate import EYE_SPACING, MIN_RADIUS, eyes_in_sweep, worth_sweeping
+from iris_desktop.segmentation.locate import EYE_SPACING, MIN_RADIUS, eyes_in_sweep, taken, worth_sweeping
 from iris_desktop.segmentation.outline import Outline, read_outline
 from iris_desktop.segmentation.pyramid import Pyramid
 
@@ -54,14 +54,11 @@ class Tracker:
     def _follow(self, track: Track, pyramid: Pyramid, time: float) -> None:
         outline = read_outline(pyramid, track.limbus)
         track.outline, track.closed = None, outline.closed > CLOSED
+        older = [other.limbus for other in self._tracks if other.outline and other.id < track.id]
         if track.closed:
             track.seen = time
-        elif outline.open > STILL_OPEN and outline.limbus.r >= MIN_RADIUS:
-            if all(outline.limbus.distance(other) > EYE_SPACING * other.r for other in self._open_eyes_before(track)):
-                track.limbus, track.opened, track.seen, track.outline = outline.limbus, time, time, outline
-
-    def _open_eyes_before(self, track: Track) -> list[Circle]:
-        return [other.limbus for other in self._tracks if other.outline and other.id < track.id]
+        elif outline.open > STILL_OPEN and outline.limbus.r >= MIN_RADIUS and not taken(outline.limbus, older):
+            track.limbus, track.opened, track.seen, track.outline = outline.limbus, time, time, outline
 
     def _due_sweeps(self, pyramid: Pyramid) -> list[Sweep]:
         frame = next(self._frames)

@@ -19,7 +19,7 @@ FRESH_SHARE = 1 / 8  # of each batch is newly drawn, so every sample is seen abo
 def _retoned(picture: Picture, rng: Generator) -> Picture:
     """A cheap change of exposure and gamma, so that a sample never comes back the same."""
     levels = (np.linspace(0, 1, 256) * rng.uniform(0.7, 1.15)) ** rng.uniform(0.8, 1.25)
-    return cv2.LUT(picture, np.clip(levels * 255, 0, 255).astype(np.uint8))
+    return cv2.LUT(picture, np.clip(np.ceil(levels * 255), 0, 255).astype(np.uint8))
 
 
 class _Pool:

@@ -42,7 +42,7 @@ def _any_scene(
 def _placement(rng: Generator, source: int, target: int, shift: Array) -> Array:
     """A random head tilt and mirroring that takes the scene's middle to `shift` from the target's."""
     middle = (source - 1) / 2
-    matrix = cv2.getRotationMatrix2D((middle, middle), rng.normal(0, rng.choice([6, 6, 22])), 1)
+    matrix: Array = cv2.getRotationMatrix2D((middle, middle), rng.normal(0, rng.choice([6, 6, 22])), 1)
     matrix[:, 2] += (target - source) / 2 + shift
     if rng.random() < 0.5:
         matrix[0] = (0, 0, target - 1) - matrix[0]
@@ -54,11 +54,12 @@ def _shoot(rng: Generator, scene: scenes.Scene, matrix: Array, size: int, radius
     picture = photograph(picture, any_damage(rng, radius, scene.grey), rng)
     if scene.grey or rng.random() < 0.1:
         picture = cv2.merge([picture[..., rng.integers(1, 3)]] * 3)
-    if rng.random() < 0.45:  # the frame ends here, and beyond it inference pads with black
+    picture = np.maximum(picture, 1)
+    if rng.random() < 0.45:  # the frame ends here, and beyond it inference pads with zero
         radius = max(radius, scene.irises[0][2]) if scene.irises and scene.verdict == scenes.NO_EYE else radius
         middle = matrix @ ((len(scene.canvas) - 1) / 2, (len(scene.canvas) - 1) / 2, 1)
         reach = radius * (0.85 + rng.choice([0.6, 0.9, 2, 5]) * rng.random((2, 2)))
-        (left, top), (right, bottom) = np.maximum([middle - reach[0], middle + reach[1]], 0).astype(int)
+        (left, top), (right, bottom) = np.maximum([middle - reach[0], middle + reach[1]], 0).astype(int) & ~1
         picture[:top], picture[bottom:], picture[:, :left], picture[:, right:] = 0, 0, 0, 0
     return picture
 

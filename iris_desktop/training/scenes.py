@@ -111,7 +111,8 @@ def rendered_eye(
     if rng.random() < 0.08:
         maps[..., 3] = np.maximum(maps[..., 3], draw_stray_hair(canvas, x, y, radius, anatomy, rng) * maps[..., 0])
     if scope:
-        field_stop = Patch.around(canvas, *(middle + rng.normal(0, 0.05 * radius, 2)), radius, (np.inf, np.inf))
+        stop_x, stop_y = middle + rng.normal(0, 0.05 * radius, 2)
+        field_stop = Patch.around(canvas, stop_x, stop_y, radius, (np.inf, np.inf))
         visible = field_stop.inside(rng.uniform(1.08, 1.5) - np.hypot(field_stop.u, field_stop.v))
         shade(canvas, visible)
         maps[..., 0] *= visible

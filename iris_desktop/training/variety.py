@@ -22,7 +22,8 @@ def any_anatomy(rng: Generator, infrared: bool) -> Anatomy:
         eye,
         iris=iris,
         limbus_softness=rng.uniform(0.02, 0.2),
-        pupil_colour=(darkest if rng.random() < 0.4 else darkest[2] * rng.uniform(0.75, 1.1, 3)) * rng.uniform(0.05, 0.7),
+        pupil_colour=(darkest if rng.random() < 0.4 else darkest[2] * rng.uniform(0.75, 1.1, 3))
+        * rng.uniform(0.05, 0.7),
         pupil_offset=(rng.normal(0, 0.045), rng.normal(0, 0.04)),
         sclera=eye.sclera * rng.uniform(0.65, 1.2),
         lids=replace(
@@ -90,7 +91,7 @@ def any_pose(rng: Generator, eye: Anatomy, coaxial: bool) -> Pose:
         float(np.clip(rng.normal(0, 0.5 * spread), -0.9, 0.6)),
     )
     openness = rng.uniform(0.35, 0.9) if rng.random() < 0.2 else rng.uniform(0.9, 1.15)
-    upper, lower = eye.lids.edges(np.array(gaze[0]), openness)
+    upper, lower = map(float, eye.lids.edges(np.array(gaze[0]), openness))
     if min(lower, gaze[1] + 1) - max(upper, gaze[1] - 1) < 0.55:
         return any_pose(rng, eye, coaxial)
     ratio = rng.uniform(0.16, 0.45) if rng.random() < 0.7 else rng.uniform(0.4, 0.7)

@@ -41,7 +41,7 @@ class IdentifyPage(QWidget):
             Coefficients(),
         )
         self.rankings: Table[tuple[str, Ranking]] = Table("Rankings", ["Method", "Closest", "Second"], _ranking_cells)
-        self.rankings.setFixedHeight(round(7.2 * self.fontMetrics().height()))
+        self.rankings.setFixedHeight(round(7.7 * self.fontMetrics().height()))
         self.last, self.closest = label("Last identified: nobody yet", "heading"), label(role="muted")
         for line in (self.last, self.closest):
             line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

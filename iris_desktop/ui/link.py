@@ -119,7 +119,7 @@ class Link(QObject):
             self.changed.emit(self.state)
 
     def _watch_gallery(self) -> None:
-        seen = self.roster and (id(self.roster), self.roster.edition)
+        seen = (id(roster), roster.edition) if (roster := self.roster) else None
         if seen != self._roster_seen:
             self._roster_seen = seen
             self.gallery_changed.emit()

@@ -2,7 +2,7 @@
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -11,7 +11,6 @@ from iris_desktop.ui import theme
 from iris_desktop.ui.link import Link
 from iris_desktop.ui.parts import fitted, to_image
 from iris_desktop.workflows.sighting import View
-from iris_desktop.workflows.station import State
 
 LIT_SHARE = 0.3  # of the view left to the picture while the rest shines
 
@@ -22,13 +21,14 @@ def is_mirrored(link: Link) -> bool:
 
 
 class LiveView(QWidget):
+    painted = Signal()
+
     def __init__(self, link: Link) -> None:
         super().__init__()
         self.setAccessibleName("Live picture")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.show_mask = False
-        self.painted: State | None = None
         self._link = link
         link.changed.connect(self._refresh)
 
@@ -39,7 +39,7 @@ class LiveView(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        state = self.painted = self._link.state
+        state = self._link.state
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor("white" if state.light else "#0b0e12"))
             if state.analysis:
@@ -49,6 +49,7 @@ class LiveView(QWidget):
                         -area.width() * LIT_SHARE / 2, -area.height() * LIT_SHARE / 2
                     )
                 self._paint_view(painter, state.analysis.view, area)
+        self.painted.emit()
 
     def _paint_view(self, painter: QPainter, view: View, area: QRectF) -> None:
         height, width = view.picture.shape[:2]

@@ -27,7 +27,7 @@ class PeoplePage(QTabWidget):
         self._link, self._inspect = link, inspect
         self.person: Person | None = None
         self.list, self.form, self.strip, self.log = PersonList(), DetailsForm(), SamplesStrip(), LogPage(link)
-        self.count, self.consent = label(role="muted"), label(role="muted", wrap=True)
+        self.tally, self.consent = label(role="muted"), label(role="muted", wrap=True)
         self.delete = button("Delete…", self._delete)
         self.remove, self.look = button("Remove", self._remove_samples), button("Inspect", self._open_samples)
         self.details = card(
@@ -37,15 +37,15 @@ class PeoplePage(QTabWidget):
             self.consent,
             (self.strip, 1),
             row(
-                button("Add samples", lambda: self.person and capture(self.person, False)),
-                button("Enrol again", lambda: self.person and capture(self.person, True)),
+                button("Add samples", lambda: capture(self.person, False) if self.person else None),
+                button("Enrol again", lambda: capture(self.person, True) if self.person else None),
                 self.look,
                 self.remove,
             ),
         )
         self.addTab(
             holding(
-                row((column((self.list, 1), row(self.count, STRETCH, self.delete)), 3), (self.details, 2)), margin=6
+                row((column((self.list, 1), row(self.tally, STRETCH, self.delete)), 3), (self.details, 2)), margin=6
             ),
             "People",
         )
@@ -69,7 +69,7 @@ class PeoplePage(QTabWidget):
     def _show_selection(self) -> None:
         chosen = self.list.table.selected()
         person = self.person = chosen[0] if len(chosen) == 1 else None
-        self.count.setText(f"{len(self.list.table.items):,} shown" + (f", {len(chosen):,} selected" if chosen else ""))
+        self.tally.setText(f"{len(self.list.table.items):,} shown" + (f", {len(chosen):,} selected" if chosen else ""))
         self.delete.setEnabled(bool(chosen))
         self.details.setEnabled(person is not None)
         self.form.show_person(person)

@@ -1,4 +1,4 @@
-"""The histogram, divergence and wavelet panels. Ranges are fixed or move in steps, as auto-ranging is five times slower."""
+"""The histogram, divergence and wavelet panels. Ranges move only in steps: auto-ranging is five times slower."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -78,6 +78,7 @@ def fit_height(plot: Any, highest: float) -> None:
 class Histograms(Plots):
     def __init__(self) -> None:
         super().__init__("Colour histograms")
+        self.ci.layout.setHorizontalSpacing(self.fontMetrics().height())
         self.channels = []
         for at, name in enumerate(CHANNELS):
             plot = self.plot(
@@ -112,6 +113,8 @@ class Divergences(Plots):
         names = [*CHANNELS, "mean"]
         self._now = self.plot("KLD by channel", (-0.6, len(names) - 0.4), row=0, col=0)
         self._now.getAxis("bottom").setTicks([list(enumerate(names))])
+        self.ci.layout.setColumnStretchFactor(0, 6)
+        self.ci.layout.setColumnStretchFactor(1, 5)
         self._places = np.arange(len(names))
         self.bars = [
             pg.BarGraphItem(x=self._places + 0.27 * (at - 1), height=0 * self._places, width=0.25, pen=pg.mkPen(None))
@@ -121,7 +124,7 @@ class Divergences(Plots):
             self._now.addItem(bars)
         self._past = self.plot("KLD over time (s)", (-HISTORY, 0.3), row=0, col=1)
         self.lines = [self.curve(self._past, at, STYLES[at]) for at in range(TOP)]
-        self.channel: int | None = None  # followed over time; None is the mean
+        self.channel = -1  # followed over time; the last is the mean
         self._history: deque[tuple[float, dict[str, Array]]] = deque()
         self.restyle()
 
@@ -138,7 +141,7 @@ class Divergences(Plots):
         self._history.append((time, {score.key: one for score, one in zip(scores, values, strict=True)}))
         while self._history[0][0] < time - HISTORY:
             self._history.popleft()
-        which, highest = -1 if self.channel is None else self.channel, 0.0
+        which, highest = self.channel, 0.0
         for at, line in enumerate(self.lines):
             key = scores[at].key if at < len(scores) else None
             points = np.array([(then - time, past[key][which]) for then, past in self._history if key in past]).reshape(
@@ -154,6 +157,8 @@ class Coefficients(Plots):
         super().__init__("Wavelet coefficients")
         self._plot = self.plot(f"Wavelet coefficients, threshold ±{FIXED_THRESHOLD:g}", (0, 512))
         self._plot.setYRange(-4, 4, padding=0)
+        self._plot.hideAxis("bottom")
+        self._plot.getAxis("left").setTicks([[(level, str(level)) for level in (-3, 0, 3)]])
         self.kept, self._dropped = self.curve(self._plot, "accent"), self.curve(self._plot, "muted")
         for level in (-FIXED_THRESHOLD, FIXED_THRESHOLD):
             self.curve(self._plot, "text", STYLES[1]).setData([0, 512], [level, level])

@@ -14,7 +14,7 @@ from iris_desktop.ui.plots import Divergences, Histograms
 from iris_desktop.ui.theme import colours
 from iris_desktop.workflows.ranking import ColourScore
 
-MARKS = ("━", "╍", "┈")  # as the lines over time; bars are in the same order
+MARKS = ("━ {} (filled)", "╍ {}", "┈ {}")  # as the lines over time; bars are in the same order
 
 
 class ColourPanels(QWidget):
@@ -26,9 +26,9 @@ class ColourPanels(QWidget):
         self.key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.key.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
         self.key.setWordWrap(True)
-        followed = {None: "Over time: mean", **{at: f"Over time: {name}" for at, name in enumerate(CHANNELS)}}
+        followed = {at: f"Over time: {name}" for at, name in enumerate(["mean", *CHANNELS], -1)}
         selector = choice(
-            "Channel followed over time", followed, None, lambda at: setattr(self.divergences, "channel", at)
+            "Channel followed over time", followed, -1, lambda at: setattr(self.divergences, "channel", at)
         )
         self.setLayout(column((self.histograms, 5), row((self.key, 1), selector), (self.divergences, 4)))
         link.restyled.connect(self._restyle)
@@ -44,7 +44,7 @@ class ColourPanels(QWidget):
         self.divergences.show_scores(time, scores)
         c = colours()
         parts = [f'<span style="color:{c.accent}">Line: this eye.</span>'] + [
-            f'<span style="color:{colour}">{mark}&nbsp;{escape(score.label[:24]).replace(" ", "&nbsp;")}{"&nbsp;(filled)" * (mark == MARKS[0])}</span>'
+            f'<nobr style="color:{colour}">{mark.format(escape(score.label[:24]))}</nobr>'
             for score, mark, colour in zip(scores, MARKS, c.series, strict=False)
         ]
         self.key.setText(" &nbsp; ".join(parts) if scores else escape(self._hint))

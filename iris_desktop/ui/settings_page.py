@@ -73,6 +73,7 @@ class SettingsPage(QWidget):
         left = column(card("Recognition and look", form), card("Gallery", self.location, upkeep), STRETCH)
         self.setLayout(column(scrolling(holding(row((left, 1), (column((self.camera, 1), measuring), 1))))))
         link.gallery_changed.connect(self._show_gallery)
+        self._show_gallery()
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Typed values take effect on leaving, so that a half-typed retention never deletes events."""

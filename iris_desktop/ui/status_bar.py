@@ -93,7 +93,9 @@ class StatusBar(QStatusBar):
             if keeper.trouble
             else "Opening the gallery"
         )
-        self.text.setText("  ·  ".join(filter(None, (source and source.name, gallery, keeper.activity, self._task))))
+        self.text.setText(
+            "  ·  ".join(filter(None, (source.name if source else "", gallery, keeper.activity, self._task)))
+        )
         self.unlock.setVisible(isinstance(keeper.trouble, LockedGalleryError))
         working = isinstance(source, Camera) and link.state.analysis and link.state.check is None
         self.check.setVisible(bool(working) and getattr(source, "key", "") not in link.settings.best_diameters)

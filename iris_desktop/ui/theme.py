@@ -50,12 +50,18 @@ DARK = Colours(
 PUPIL, LIMBUS = "#ffd600", "#00dcff"
 
 _SHEET = """
-QPushButton, QToolButton {{ background: {c.panel}; border: 1px solid {c.border}; border-radius: 0.35em; padding: 0.45em 0.8em; }}
+QPushButton, QToolButton {{
+    background: {c.panel}; border: 1px solid {c.border}; border-radius: 0.35em; padding: 0.45em 0.8em;
+}}
 QPushButton:hover, QToolButton:hover {{ border-color: {c.muted}; }}
-QPushButton:checked, QPushButton[primary=true] {{ background: {c.accent}; color: {c.on_accent}; border-color: {c.accent}; }}
+QPushButton:checked, QPushButton[primary=true] {{
+    background: {c.accent}; color: {c.on_accent}; border-color: {c.accent};
+}}
 QPushButton:focus, QToolButton:focus {{ border-color: {c.text}; }}
 QPushButton:disabled {{ background: {c.window}; color: {disabled}; border-color: {c.border}; }}
-QLineEdit, QPlainTextEdit {{ background: {c.panel}; border: 1px solid {c.border}; border-radius: 0.35em; padding: 0.4em; }}
+QLineEdit, QPlainTextEdit {{
+    background: {c.panel}; border: 1px solid {c.border}; border-radius: 0.35em; padding: 0.4em;
+}}
 QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {c.accent}; }}
 QComboBox, QSpinBox, QDateEdit, QCheckBox {{ min-height: 1.8em; }}
 QCheckBox::indicator:unchecked {{ border: 1px solid {c.muted}; border-radius: 2px; background: {c.panel}; }}
@@ -67,7 +73,9 @@ QLabel[role=heading] {{ font-weight: 600; }}
 QLabel[role=muted] {{ color: {c.muted}; }}
 QLabel[role=problem] {{ color: {c.bad}; font-weight: 600; }}
 QTableView, QListWidget {{ border: 1px solid {c.border}; }}
-QHeaderView::section {{ background: {c.panel}; color: {c.muted}; border: 0; border-bottom: 1px solid {c.border}; padding: 0.25em; }}
+QHeaderView::section {{
+    background: {c.panel}; color: {c.muted}; border: 0; border-bottom: 1px solid {c.border}; padding: 0.25em;
+}}
 QTabBar::tab {{ padding: 0.5em 0.9em; background: transparent; border-bottom: 2px solid transparent; }}
 QTabBar::tab:selected {{ border-color: {c.accent}; }}
 QTabWidget::pane {{ border: 0; }}

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QBoxLayout, QFrame, QMainWindow, QStackedWidget, QWidget
 
 from iris_desktop.capture.camera import Camera
 from iris_desktop.gallery.records import Person
@@ -109,8 +109,9 @@ class Window(QMainWindow):
         self._arrange()
         self.showNormal()
         if self.compact:
-            for widget in (self._work, self.centralWidget(), self):
-                widget.adjustSize()
+            for widget in (self._work, *self.findChildren(QFrame), self):
+                widget.updateGeometry()
+            QApplication.sendPostedEvents()  # so that the old minimum size is forgotten
             self.resize(32 * self.fontMetrics().height(), 10 * self.fontMetrics().height())
         else:
             self.restoreGeometry(self._full_geometry)

@@ -85,7 +85,9 @@ class CaptureSession:
         self._first_done = (self._first_done or time) if done else None
         if self._eyes and time - self._present_at > AWAY_SECONDS:
             self.state = Capture("failed", reasons=("walked_away",))
-        elif (self._first_done and (len(done) >= max(1, eyes_in_view) or time - self._first_done > OTHER_EYE_WAIT)) or (time - self._started > self._patience and not done):
+        elif (self._first_done and (len(done) >= max(1, eyes_in_view) or time - self._first_done > OTHER_EYE_WAIT)) or (
+            time - self._started > self._patience and not done
+        ):
             self.finish()
         return self.state
 

@@ -100,7 +100,7 @@ def read_reference(path: Path, shape: tuple[int, ...]) -> Mask:
     grey = read_picture(path).max(2)
     if grey.shape != shape[:2]:
         raise SourceError(
-            f"The reference {path.name} is {grey.shape[1]} x {grey.shape[0]}, but the picture is {shape[1]} x {shape[0]}."
+            f"{path.name} is {grey.shape[1]} x {grey.shape[0]}, but the picture is {shape[1]} x {shape[0]}."
         )
     return np.asarray(grey > grey.max() / 2)
 

@@ -151,9 +151,9 @@ class Identification:
         if found.edition != self._roster.edition:
             return
         before = visit.found.decision.person if visit.found else None
-        if before and not found.decision.person and not found.decision.reasons and time - visit.confirmed_at <= RETURN:
-            if visit.found and visit.found.edition == found.edition:
-                return  # one poor frame of the same person, most likely
+        missed = not found.decision.person and not found.decision.reasons and time - visit.confirmed_at <= RETURN
+        if before and missed and visit.found and visit.found.edition == found.edition:
+            return  # one poor frame of the same person, most likely
         if found.decision.person != before:
             visit.live_tracks.clear()
             visit.confirmed_at = float("-inf")

@@ -72,7 +72,7 @@ def _sides(earlier: Moment, later: Moment) -> list[tuple[float, float, Array]]:
 
 
 def _glanced(earlier: Moment, later: Moment) -> bool:
-    """Turning, tilting or bending a picture moves its two sides apart or not at all; only a glance moves them together."""
+    """Turning, tilting or bending a picture moves the eye's sides apart; only a glance moves both the same way."""
     drift = later.opening - earlier.opening
     sides = _sides(earlier, later)
     left, right = (shift for _, _, shift in sides)

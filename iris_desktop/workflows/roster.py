@@ -69,7 +69,7 @@ class Roster:
         self.revision = changes.revision
 
     def rebuild(self, progress: Progress = silently) -> None:
-        """Make this release's templates from the crops that lack them, one person per commit so that it can be stopped."""
+        """Make this release's templates where they are lacking. Each person is one commit, so it can be stopped."""
         owners = sorted(set(self.unreadable.values()))
         if not owners:
             return

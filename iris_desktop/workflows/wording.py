@@ -49,5 +49,7 @@ def explain(reasons: Iterable[str]) -> str:
 def advice(reasons: tuple[str, ...]) -> str:
     """What to tell an operator whose enrolment has failed."""
     hopeless = {"too_small", "too_dark", "blurred", "low_contrast", "no_texture", "unsteady"} & set(reasons)
+    if hopeless:
+        return f"{explain(reasons)} {REMEDIES}"
     instruction = INSTRUCTIONS.get(reasons[0])
-    return f"{explain(reasons)} {REMEDIES if hopeless else f'Try again, and say: “{instruction}”.' if instruction else ''}".strip()
+    return f"{explain(reasons)} Try again, and say: “{instruction}”." if instruction else explain(reasons)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor
 
 from iris_desktop.arrays import Array
 from iris_desktop.segmentation.geometry import Circle
@@ -148,7 +147,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             return
         values, region = placed
         table = np.empty((256, 4), np.uint8)
-        table[:], table[:, 3] = QColor(MAPS[name][0]).getRgb(), np.arange(256)
+        table[:], table[:, 3] = pg.mkColor(MAPS[name][0]).getRgb(), np.arange(256)
         area = QRectF(
             region.x - region.step / 2,
             region.y - region.step / 2,

@@ -47,7 +47,9 @@ class Readouts(QTabWidget):
         self._inspection: Inspection | None = None
         self.pinned: Sighting | None = None
         self.response = Plots("Operator response")
-        self._plot = self.response.plot("Operator against radius: limbus ━ pupil ╍", (OFFSETS[0], OFFSETS[-1]))
+        self._plot = self.response.plot(
+            "Operator against radius: limbus ━ pupil ╍", (float(OFFSETS[0]), float(OFFSETS[-1]))
+        )
         self._curves = [self.response.curve(self._plot, "accent"), self.response.curve(self._plot, 0, STYLES[1])]
         self.response.restyle()
         self.unwrapped, self.polar_mask, self.code = (

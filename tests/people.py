@@ -1,0 +1,75 @@
+"""Rendered people, as photos and clips."""
+
+from functools import cache
+
+import cv2
+
+from iris_desktop.capture.source import Frame
+from iris_desktop.gallery.records import Person
+from iris_desktop.synthetic.acting import close_up, cooperating
+from iris_desktop.synthetic.face import film, random_face
+from iris_desktop.workflows.analysis import Analyser
+from iris_desktop.workflows.enrolment import enrol, shots_in_photo
+from iris_desktop.workflows.identification import Identification
+from iris_desktop.workflows.sighting import view_still
+
+SIZE, RADIUS, RATE = (960, 400), 50, 20
+
+
+@cache
+def face(number):
+    return random_face(number, 0.3 + 0.6 * (number * 0.37 % 1))
+
+
+def photo(number, take=0):
+    """Both eyes."""
+    return film(face(number), cooperating(0, SIZE, RADIUS, take), SIZE, take)
+
+
+def eye_photo(number, take=0, side=0):
+    return close_up(face(number), take, side)
+
+
+def sighting(number, take=0, side=0):
+    return view_still(eye_photo(number, take, side)).eyes[0]
+
+
+def saved(path, picture):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(cv2.imencode(path.suffix.lower(), picture)[1].tobytes())
+    return path
+
+
+def visit(who, seconds, start=0.0, seed=1):
+    """Someone cooperating, who first blinks 0.9 s into their act; None is an empty room."""
+    who = face(who) if isinstance(who, int) else who
+    for at in range(round(seconds * RATE)):
+        yield film(who, cooperating(start + at / RATE, SIZE, RADIUS, seed), SIZE, at)
+
+
+def saved_video(path, pictures):
+    writer = cv2.VideoWriter()
+    for picture in pictures:
+        if not writer.isOpened():
+            writer.open(str(path), cv2.VideoWriter.fourcc(*"MJPG"), RATE, picture.shape[1::-1])
+        writer.write(picture)
+    writer.release()
+    return path
+
+
+def enrolled(roster, number, **details):
+    person = Person(f"Person {number}", **details)
+    enrol(roster, person, shots_in_photo(view_still(photo(number, take=50))))
+    return person
+
+
+def analysed(pictures):
+    analyser = Analyser()
+    return (analyser.analyse(Frame(picture, at / RATE, at)) for at, picture in enumerate(pictures))
+
+
+def names(roster, pictures, **options):
+    """The name on show at each frame."""
+    identification = Identification(roster, **options)
+    decisions = [identification.observe(analysis) for analysis in analysed(pictures)]
+    return [decision.person.name if decision.person else None for decision in decisions]

@@ -1,0 +1,89 @@
+from dataclasses import replace
+
+import numpy as np
+
+from iris_desktop.capture.pictures import files_under, read_picture
+from iris_desktop.gallery.records import Person
+from iris_desktop.matching.threshold import threshold
+from iris_desktop.synthetic.face import random_face
+from iris_desktop.workflows.analysis import analyses
+from iris_desktop.workflows.capture_session import CaptureSession
+from iris_desktop.workflows.enrolment import enrol
+from iris_desktop.workflows.identification import Identification
+from tests.attacks import ATTACKS
+from tests.people import RATE, analysed, names, visit
+from tests.real.data import folder, portraits, shrunk, upol
+
+
+def test_both_eye_clips_show_life_and_their_circles_hold():
+    for file in files_under(folder("eye-clips")):
+        frames = [
+            (len(analysis.view.eyes), analysis.blinking, any(analysis.live.values())) for analysis in analyses(file)
+        ]
+        eyes, closed, live = np.array(frames).T
+        print(
+            f"eye clip: one eye in {(eyes == 1).sum()} of {len(eyes)} frames, closed in {closed.sum()}, live from frame {live.argmax()}"
+        )
+        assert live.any()
+        assert np.mean((eyes == 1) | (closed == 1)) > 0.93
+
+
+def test_none_of_100_clips_of_a_real_picture_shows_life():
+    sets = [
+        (files_under(folder(name))[1::step][:5], zoom)
+        for name, step, zoom in (("ubiris-v1", 13, 0.5), ("ubiris-v2", 61, 1), ("upol", 70, 0.3))
+    ]
+    sets.append((portraits()[:10:2], 0.8))
+    pictures = [shrunk(read_picture(file), zoom) for files, zoom in sets for file in files]
+    fooled = [
+        (number, attack.__name__)
+        for number, picture in enumerate(pictures)
+        for attack in ATTACKS
+        if any(any(one.live.values()) for one in analysed(attack(picture, np.random.default_rng(number))))
+    ]
+    print(f"live in {len(fooled)} of {len(pictures) * len(ATTACKS)} clips", fooled)
+    assert (len(pictures) * len(ATTACKS), fooled) == (100, [])
+
+
+def _captured(pictures):
+    session = CaptureSession(threshold(0))
+    for analysis in analysed(pictures):
+        if session.observe(analysis).stage != "capturing":
+            break
+    return session.state.shots, analysis.frame.time
+
+
+def test_real_texture_under_moving_lids_goes_from_enrolment_to_a_name(roster):
+    def person(number, take):
+        host = random_face(number)
+        irises = [upol()[48 * number + 3 * side + take][2].unwrapped.pixels / np.float32(255) for side in (0, 1)]
+        return replace(host, eyes=tuple(replace(eye, iris=iris) for eye, iris in zip(host.eyes, irises, strict=True)))
+
+    for number in range(6):
+        enrol(roster, Person(str(number)), _captured(visit(person(number, 1), 6))[0])
+    assert [set(names(roster, visit(person(number, 2), 2, seed=4))) - {None} for number in range(8)] == [
+        *({name} for name in "012345"),
+        set(),
+        set(),
+    ]
+
+
+def test_sixty_rendered_people_enrol_in_a_row_and_are_all_named(roster):
+    faces = [random_face(500 + number, 0 if number % 3 == 0 else None, glasses=number % 4 == 0) for number in range(60)]
+    seconds, delays = [], []
+    for number, face in enumerate(faces):
+        shots, taken = _captured(visit(face, 10, start=number * 0.37, seed=number))
+        assert enrol(roster, Person(str(number)), shots) >= 3
+        seconds.append(taken)
+    for number, face in enumerate(faces):
+        identification, live_at = Identification(roster), None
+        for analysis in analysed(visit(face, 4, seed=number + 1)):
+            live_at = live_at or (analysis.view.usable and any(analysis.live.values()) and analysis.frame.time)
+            if person := identification.observe(analysis).person:
+                break
+        assert person and person.name == str(number)
+        delays.append(analysis.frame.time - live_at)
+    print(
+        f"capture took {np.median(seconds):.1f} s, at most {max(seconds):.1f}; names came at most {max(delays):.2f} s after the sign of life, at {RATE} frames a second"
+    )
+    assert max(seconds) < 10 and max(delays) < 1

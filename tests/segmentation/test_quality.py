@@ -1,0 +1,52 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from iris_desktop.segmentation.quality import LIMITS
+from iris_desktop.synthetic.acting import close_up
+from iris_desktop.synthetic.anatomy import Glint, Pose
+from iris_desktop.synthetic.face import EYE_OFFSET, Stance, film
+from iris_desktop.synthetic.lens import Damage, photograph
+from iris_desktop.workflows.sighting import view_still
+from iris_desktop.workflows.wording import INSTRUCTIONS
+from tests.people import eye_photo, face
+
+
+def _posed(**pose):
+    return film(face(2), Stance(320 + EYE_OFFSET * 90, 240, 90, Pose(**pose)), (640, 480))
+
+
+def _damaged(**damage):
+    return photograph(eye_photo(2), Damage(**damage), np.random.default_rng(0))
+
+
+def _blank_iris():
+    eye = face(2).eyes[0]
+    blank = replace(eye, iris=np.ascontiguousarray(np.broadcast_to(eye.iris.mean((0, 1)), eye.iris.shape)))
+    return close_up(replace(face(2), eyes=(blank, blank)))
+
+
+FAULTS = {
+    "too_small": lambda: close_up(face(2), radius=18),
+    "covered": lambda: _posed(openness=0.36),
+    "too_dark": lambda: _damaged(gain=(0.08,) * 3),
+    "glare": lambda: _posed(glints=(Glint(0.45, 0.1, 0.42, 0.62, 1, "box"), Glint(-0.6, 0.2, 0.2, 0.4, 1, "box"))),
+    "looking_away": lambda: _posed(gaze=(1.55, 0)),
+    "moving": lambda: _damaged(smear=(34, 0)),
+    "blurred": lambda: _damaged(blur=7),
+    "no_texture": _blank_iris,
+}
+
+
+def test_a_good_eye_is_usable():
+    assert view_still(eye_photo(2)).reasons == ()
+
+
+@pytest.mark.parametrize("reason", FAULTS)
+def test_each_fault_gives_its_reason(reason):
+    assert reason in view_still(FAULTS[reason]()).reasons
+
+
+def test_every_reason_has_an_instruction():
+    assert {limit.reason for limit in LIMITS} <= INSTRUCTIONS.keys()

@@ -1,0 +1,28 @@
+import numpy as np
+import pytest
+
+from iris_desktop.api import IrisError, Recogniser, RefusedError, compare, segment
+from tests.people import eye_photo, photo, saved, saved_video, visit
+
+
+def test_the_api_enrols_identifies_and_deletes(tmp_path):
+    with Recogniser(tmp_path / "g.db", create=True) as recogniser, Recogniser(tmp_path / "g.db") as other:
+        person = recogniser.enroll("One", saved(tmp_path / "a.png", photo(1, 9)))
+        assert other.identify(eye_photo(1)).person == person
+        assert other.closest(eye_photo(2), "colour-pdf")[0][0] == person
+        assert [
+            decision.person for _, decision in other.identify_video(saved_video(tmp_path / "a.avi", visit(1, 1.7)))
+        ][-1] == person
+        assert recogniser.add_samples(person.id, eye_photo(1, 2)) == 1
+        with pytest.raises(RefusedError):
+            recogniser.enroll("Again", eye_photo(1))
+        recogniser.delete(person.id)
+        assert (other.identify(eye_photo(1)).outcome, other.people()) == ("no_match", [])
+
+
+def test_arrays_are_segmented_and_compared():
+    assert [sighting.side for sighting in segment(photo(1))] in (["left", "right"], ["right", "left"])
+    distances = compare([eye_photo(1), eye_photo(1, 1), eye_photo(2)])
+    assert distances[0, 1] < 0.3 < distances[0, 2]
+    with pytest.raises(IrisError, match="uint8"):
+        segment(np.zeros((9, 9, 3)))

@@ -1,0 +1,60 @@
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from iris_desktop.segmentation.geometry import circle_of
+from iris_desktop.segmentation.inputs import CROP_SIZE, segmenter_input
+from iris_desktop.training.portraits import MarkedEye, Portrait, _pyramid, is_held_out
+from iris_desktop.training.samples import finder_sample, segmenter_sample
+
+
+@pytest.fixture(scope="module")
+def portraits():
+    levels = _pyramid(np.full((1400, 1400, 3), (120, 150, 200), np.uint8))
+    eyes = [MarkedEye(x, 600, 20, np.array([(x - 45, 600), (x, 580), (x + 45, 600), (x, 620)])) for x in (590, 810)]
+    return [Portrait(levels, levels, eyes, np.random.default_rng(0).uniform(300, 1100, (60, 2)))]
+
+
+def test_portraits_numbered_3_or_7_are_left_out():
+    assert [is_held_out(Path(name)) for name in ("003_03.jpg", "117f.jpg", "031_03.jpg", "070m.jpg")] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+
+
+def test_a_rendered_samples_pupil_lies_inside_its_iris(portraits):
+    rng = np.random.default_rng(0)
+    rendered = [maps for _, maps, trust, _ in (segmenter_sample(rng, portraits) for _ in range(60)) if trust.all()]
+    assert len(rendered) > 20
+    for maps in rendered:
+        disc, pupil = (circle_of(maps[at] / np.float32(255)) for at in (1, 2))
+        assert pupil.distance(disc) + pupil.r < disc.r
+
+
+def test_finder_cells_that_see_one_iris_point_at_one_place(portraits):
+    rng = np.random.default_rng(0)
+    targets = [target for _, target in (finder_sample(rng, portraits) for _ in range(60)) if target[0].sum() > 1]
+    assert targets
+    for target in targets:
+        rows, columns = np.nonzero(target[0])
+        assert len(np.unique(np.round(8 * columns + 4.5 * target[2, rows, columns], 2))) <= 2
+
+
+def test_a_trained_network_exports_to_what_opencv_runs(portraits, tmp_path):
+    torch = pytest.importorskip("torch", reason="needs the train extra")
+    from iris_desktop.training.fit import export, fit
+    from iris_desktop.training.networks import Segmenter
+
+    network, rng = Segmenter(), np.random.default_rng(0)
+    fit(network, lambda rng: segmenter_sample(rng, portraits), segmenter_input, 30, 2, rng)
+    export(network, CROP_SIZE, tmp_path / "net.onnx")
+    planes, loaded = (
+        segmenter_input(segmenter_sample(rng, portraits)[0])[None],
+        cv2.dnn.readNetFromONNX(str(tmp_path / "net.onnx")),
+    )
+    loaded.setInput(planes)
+    assert loaded.forward("layers") == pytest.approx(network(torch.from_numpy(planes))[0].detach().numpy(), abs=1e-2)

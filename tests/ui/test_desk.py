@@ -1,0 +1,139 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QScrollBar,
+)
+
+from iris_desktop.settings import Settings
+from iris_desktop.ui.window import WORKSPACES
+from iris_desktop.workflows import camera_check
+from tests.cameras import Rig
+from tests.people import eye_photo, saved, visit
+
+
+def test_with_no_camera_the_demo_is_offered_and_names_its_first_visitor(desk, private_home):
+    desk.start()
+    desk.sees("No camera")
+    desk.click("Try the demo")
+    desk.sees("✓ Blue-eyed visitor")
+
+
+def test_panels_work_with_an_empty_gallery_and_a_held_reference(desk, videos):
+    page = desk.start(videos[1]).identify
+    desk.until(lambda: all(len(live.getData()[1]) == 256 for _, _, live in page.colour.histograms.channels))
+    desk.click("Hold as reference")
+    desk.until(
+        lambda: len(page.colour.divergences.lines[0].getData()[1]) > 3 and "Held reference" in page.colour.key.text()
+    )
+    desk.until(lambda: page.wavelet.kept.getData()[1].any())
+
+
+def test_histograms_show_for_an_eye_too_small_to_identify(desk, tmp_path):
+    page = desk.start(saved(tmp_path / "far.png", eye_photo(1)[::6, ::6])).identify
+    desk.sees("Come closer")
+    desk.until(lambda: len(page.colour.histograms.channels[0][2].getData()[1]))
+
+
+def test_a_papers_method_in_front_is_unverified_and_names_nobody(desk, videos, known):
+    page = desk.start(videos[2]).identify
+    page.method.setCurrentText("Wavelet scan")
+    desk.until(lambda: page.closest.text().startswith("Closest enrolled, unverified: Person"))
+    desk.sees("✕ Not enrolled")
+    desk.until(lambda: all(len(ranking) == 2 for _, ranking in page.rankings.items))
+    assert page.rankings.items[0][0] == "wavelet-scan"
+
+
+def test_verifying_another_person_withholds_the_name_and_the_last_line_keeps_it(desk, videos, known):
+    page = desk.start(videos[1]).identify
+    desk.sees("✓ Person 1")
+    desk.click("Verify…")
+    desk.qtbot.keyClicks(desk.dialog().findChild(QLineEdit), "3")
+    desk.click("Verify this person", desk.dialog())
+    desk.sees("✕ Not verified")
+    assert page.last.text().startswith("Last identified: Person 1")
+
+
+def test_the_compact_view_is_small_and_on_top(desk, videos):
+    window = desk.start(videos[1])
+    desk.click("Compact")
+    assert window.windowFlags() & Qt.WindowType.WindowStaysOnTopHint
+    assert window.height() < 250 and window.banner.isVisible() and not window.pages.isVisible()
+    desk.click("Full view")
+    assert window.identify.panels.isVisible()
+
+
+@pytest.mark.parametrize(
+    ("state", "headline"),
+    [("unplugged", "Camera lost"), ("frozen", "Camera lost"), ("silent", "Camera lost"), ("black", "Camera covered")],
+)
+def test_a_camera_fault_clears_the_name_and_recovers_by_itself(desk, known, monkeypatch, state, headline):
+    pictures = list(visit(1, 2.2))
+    rig = Rig(monkeypatch, lambda at: pictures[at % len(pictures)])
+    desk.start()
+    desk.sees("✓ Person 1")
+    rig.state = state
+    desk.sees(headline)
+    assert desk.link.state.decision.person is None
+    rig.state, rig.index = "working", 2
+    desk.sees("✓ Person 1")
+
+
+@pytest.mark.parametrize(
+    ("state", "headline"), [("busy", "Camera busy"), ("denied", "Camera blocked"), ("unplugged", "No camera")]
+)
+def test_a_camera_that_will_not_open_says_why_and_is_retried(desk, monkeypatch, state, headline):
+    rig = Rig(monkeypatch)
+    rig.state = state
+    desk.start()
+    desk.sees(headline)
+    rig.state = "working"
+    desk.sees("Look into the camera")
+
+
+def test_a_new_camera_is_offered_a_check_and_its_controls_are_remembered(desk, monkeypatch):
+    pictures = list(visit(1, 0.8))
+    Rig(monkeypatch, lambda at: pictures[at % len(pictures)])
+    monkeypatch.setattr(camera_check, "SECONDS", 1.0)
+    window = desk.start()
+    desk.click("Check this camera (10 s)")
+    assert "works best" in desk.dialog().text()
+    desk.click("OK", desk.dialog())
+    desk.until(lambda: 90 < Settings.load().best_diameters.get("046d:0825", 0) < 110)
+    desk.click("Settings")
+    automatic, slider = window.settings.camera.controls["exposure"]
+    desk.until(lambda: "Bench Cam" in window.settings.camera.summary.text())
+    automatic.click()
+    slider.setValue(12)
+    assert Settings.load().camera_controls == {"046d:0825": {"exposure": 12}}
+
+
+def test_an_error_in_analysis_is_shown_and_the_station_carries_on(desk, videos, known, monkeypatch):
+    desk.start(videos[1])
+    with monkeypatch.context() as patch:
+        patch.setattr("iris_desktop.workflows.analysis.pair_eyes", lambda limbi: 1 / 0)
+        desk.until(lambda: "ZeroDivisionError" in desk.window.banner.message.detail)
+    desk.sees("✓ Person 1")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_every_workspace_fits_720p_and_names_its_controls(desk, videos, theme):
+    Settings(theme=theme).save()
+    window = desk.start(videos[1])
+    for workspace in WORKSPACES:
+        desk.click(workspace)
+        desk.qtbot.wait(20)
+        assert window.minimumSizeHint().width() <= 1280 and window.minimumSizeHint().height() <= 720
+        kinds = (QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox)
+        controls = [
+            one
+            for kind in kinds
+            for one in window.findChildren(kind)
+            if one.isVisible() and not isinstance(one, QScrollBar | QHeaderView)
+        ]
+        assert [one for one in controls if not (one.accessibleName() or getattr(one, "text", str)())] == []

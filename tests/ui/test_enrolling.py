@@ -1,0 +1,144 @@
+import csv
+
+from iris_desktop.gallery.store import Gallery
+from iris_desktop.settings import DEFAULT_CONSENT, Settings
+from tests.people import eye_photo, photo, saved
+
+NAME = '<b>Zoë</b> & "O\'Neil"'
+
+
+def test_someone_enrolled_by_clicking_is_named_after_a_restart_and_a_stranger_is_not(desk, videos):
+    window = desk.start(videos[1])
+    desk.click("Enrol…")
+    assert "Start capture" not in desk.buttons()
+    desk.fill_in(NAME)
+    desk.click("Start capture")
+    desk.click("Save")
+    desk.until(lambda: window.workspace == "Identify")
+    assert [person.consent for person in desk.link.roster.people.values()] == [DEFAULT_CONSENT]
+    desk.start(videos[1])
+    desk.sees(f"✓ {NAME}")
+    desk.until(lambda: "&lt;b&gt;Zoë" in desk.window.identify.colour.key.text())
+    desk.start(videos[2])
+    desk.sees("✕ Not enrolled")
+
+
+def test_an_enrolled_iris_is_caught_before_saving(desk, videos, known):
+    window = desk.start(videos[1])
+    desk.click("Enrol")
+    desk.fill_in("Someone else")
+    desk.click("Start capture")
+    desk.until(lambda: "already enrolled as Person 1" in window.enrol.status.text())
+    assert "Save" not in desk.buttons()
+
+
+def test_retaking_and_cancelling_save_nothing(desk, videos):
+    window = desk.start(videos[1])
+    desk.click("Enrol")
+    desk.fill_in("A")
+    desk.click("Start capture")
+    desk.click("Retake")
+    assert window.enrol.strip.count() == 0
+    desk.until(lambda: window.enrol.strip.count())
+    desk.click("Cancel")
+    assert (window.enrol.form.name.text(), desk.link.roster.gallery.people()) == ("", [])
+
+
+def test_photos_enrol_a_queue_with_consent_asked_each_time(desk, picks, tmp_path):
+    window = desk.start()
+    desk.click("Enrol")
+    for number in (1, 2):
+        assert not window.enrol.consent.isChecked()
+        desk.fill_in("Same name")
+        picks.append([str(saved(tmp_path / "a.png", photo(number)))])
+        desk.click("From photos…")
+        desk.click("Save and next")
+        desk.until(lambda: "is saved" in window.enrol.status.text())
+    assert [person.name for person in desk.link.roster.gallery.people()] == ["Same name"] * 2
+
+
+def test_people_are_searched_renamed_given_samples_and_deleted(desk, known, picks, tmp_path):
+    window = desk.start()
+    desk.click("People")
+    page, table = window.people, window.people.list.table
+    desk.qtbot.keyClicks(page.list.search, "SON 1")
+    assert table.items == known[:1]
+    table.selectRow(0)
+    page.form.name.setText("=Person 1")
+    desk.click("Save changes")
+    desk.until(lambda: table.items[0].name == "=Person 1")
+    desk.click("Add samples")
+    desk.click("The person agrees to this")
+    picks.append([str(saved(tmp_path / "a.png", eye_photo(1)))])
+    desk.click("From photos…")
+    desk.click("Save")
+    desk.until(lambda: window.workspace == "Identify")
+    desk.click("People")
+    desk.until(lambda: page.strip.count() == 3)
+    page.strip.setCurrentRow(0)
+    desk.click("Remove")
+    desk.click("Remove", desk.dialog())
+    desk.until(lambda: page.strip.count() == 2)
+
+    page.setCurrentWidget(page.log)
+    desk.until(lambda: len(page.log.table.items) == 2)
+    desk.qtbot.keyClicks(page.log.search, "=")
+    picks.append(tmp_path / "log.csv")
+    desk.click("Export CSV…")
+    desk.until((tmp_path / "log.csv").exists)
+    assert [row["name"] for row in csv.DictReader((tmp_path / "log.csv").read_text("utf-8-sig").splitlines())] == [
+        "'=Person 1"
+    ]
+
+    page.setCurrentIndex(0)
+    page.list.search.clear()
+    table.selectAll()
+    desk.click("Delete…")
+    desk.click("Delete", desk.dialog())
+    desk.until(lambda: not table.items)
+
+
+def test_a_backup_made_in_the_window_restores_in_another(desk, known, picks, tmp_path):
+    desk.start()
+    desk.click("Settings")
+    picks.append(tmp_path / "backup")
+    desk.click("Back up…")
+    desk.enter_secret("a long passphrase", times=2)
+    desk.until((tmp_path / "backup").exists)
+    desk.start(gallery=str(tmp_path / "other.db"))
+    desk.click("Settings")
+    picks.append(str(tmp_path / "backup"))
+    desk.click("Restore…")
+    desk.enter_secret("a long passphrase")
+    desk.until(lambda: set(desk.link.roster.people.values()) == set(known))
+
+
+def test_a_gallery_without_its_key_opens_with_the_passphrase(desk, videos, known, private_home):
+    with Gallery() as gallery:
+        gallery.set_passphrase("a long passphrase")
+    next(private_home.rglob("*.key")).unlink()
+    desk.start(videos[1])
+    desk.sees("Gallery unavailable")
+    desk.click("Unlock the gallery…")
+    desk.enter_secret("a long passphrase")
+    desk.sees("✓ Person 1")
+
+
+def test_the_kiosk_shows_only_the_visitors_own_name_until_the_pin_and_locks_again(desk, videos, known):
+    settings = Settings()
+    settings.set_pin("2580")
+    settings.save()
+    window = desk.start(videos[1], kiosk=True)
+    desk.sees("✓ Person 1")
+    window.go("People")
+    assert (window.workspace, list(desk.buttons()), window.close()) == ("Identify", ["Operator"], False)
+    assert not window.identify.panels.isVisible() and not desk.link.state.scores.rankings
+    desk.click("Operator")
+    assert "Wrong PIN" in desk.enter_secret("1111").problem.text()
+    for digit in (*"2580", "OK"):
+        desk.click(digit, desk.dialog())
+    desk.click("Enrol")
+    desk.fill_in("Half done")
+    window.lock.idle.start(50)
+    desk.until(lambda: window.locked)
+    assert (list(desk.buttons()), window.enrol.form.name.text()) == (["Operator"], "")

@@ -1,0 +1,103 @@
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+import pytest
+
+from iris_desktop.gallery.records import Person
+from iris_desktop.matching.decision import group_irises
+from iris_desktop.matching.threshold import threshold
+from iris_desktop.methods.iris_code import VERSION
+from iris_desktop.synthetic.face import Stance, film
+from iris_desktop.workflows.capture_session import CaptureSession
+from iris_desktop.workflows.enrolment import RefusedError, add_samples, enrol, shots_in_photo
+from iris_desktop.workflows.roster import Roster
+from iris_desktop.workflows.sighting import view_still
+from tests.people import SIZE, analysed, enrolled, eye_photo, face, photo, sighting, visit
+
+
+def _shots(*pictures):
+    return [shot for picture in pictures for shot in shots_in_photo(view_still(picture))]
+
+
+def _capture(pictures, **options):
+    session = CaptureSession(threshold(0), **options)
+    for analysis in analysed(pictures):
+        session.observe(analysis)
+    return session.state
+
+
+def test_capture_keeps_three_samples_of_each_eye():
+    capture = _capture(visit(1, 2.5))
+    assert sorted(shot.sample.details["side"] for shot in capture.shots) == ["left"] * 3 + ["right"] * 3
+
+
+def test_one_usable_eye_is_enough():
+    assert len(_capture(picture[:, :480] for picture in visit(1, 2.5)).shots) == 3
+
+
+def test_a_picture_held_up_ends_in_advice_and_no_samples():
+    capture = _capture([photo(1)] * 70, patience=3)
+    assert (capture.stage, capture.reasons, capture.shots) == ("failed", ("needs_sign_of_life",), ())
+
+
+def test_a_face_too_far_away_ends_in_its_reason():
+    assert _capture([film(face(1), Stance(480, 200, 18), SIZE)] * 30, patience=1).reasons == ("too_small",)
+
+
+def test_walking_away_gives_no_samples():
+    assert _capture(chain(visit(1, 0.8), visit(None, 3))).reasons == ("walked_away",)
+
+
+def test_two_people_in_turn_are_never_mixed():
+    shots = _capture(chain(visit(1, 0.6), visit(2, 4, start=0.6))).shots
+    assert len(shots) == 6
+    assert len(group_irises([shot.code for shot in shots] + [sighting(2).code, sighting(2, side=1).code])) == 2
+
+
+def test_an_iris_is_not_enrolled_twice_but_a_name_may_be(roster):
+    owner = enrolled(roster, 1)
+    with pytest.raises(RefusedError) as refusal:
+        enrol(roster, Person("Another"), _shots(eye_photo(1, side=1)))
+    enrol(roster, Person(owner.name), _shots(photo(2)))
+    assert refusal.value.owner == owner
+    assert [person.name for person in roster.gallery.people()] == [owner.name] * 2
+
+
+def test_several_faces_and_three_irises_are_refused(roster):
+    with pytest.raises(RefusedError, match="more than one face"):
+        _shots(np.vstack([photo(1), photo(2)]))
+    with pytest.raises(RefusedError, match="more than two"):
+        enrol(roster, Person("A"), _shots(photo(1), eye_photo(2)))
+    with pytest.raises(RefusedError, match="more than two"):
+        add_samples(roster, enrolled(roster, 1).id, _shots(eye_photo(2)))
+
+
+def test_samples_are_added_once_or_replaced(roster):
+    person = enrolled(roster, 1)
+    assert [add_samples(roster, person.id, _shots(eye_photo(1))) for _ in range(2)] == [1, 0]
+    add_samples(roster, person.id, _shots(eye_photo(1, 2)), replacing=True)
+    assert roster.templates == len(roster.gallery.samples(person.id)) == 1
+
+
+def test_templates_of_another_version_are_rebuilt_from_crops_and_never_compared(roster):
+    people = [Person(name) for name in ("A", "B", "Damaged")]
+    with roster.gallery.edit() as edit:
+        for number, person in enumerate(people, 1):
+            sample = _shots(eye_photo(number))[0].sample
+            crop = b"no picture" if person.name == "Damaged" else sample.crop
+            edit.add_person(person)
+            edit.add_samples(
+                person.id, [replace(sample, crop=crop, templates={"iris-code/0": sample.templates[VERSION]})]
+            )
+    roster.refresh()
+    assert roster.templates == 0
+    roster.rebuild(lambda items, total, label: items[:1])  # interrupted
+    (reopened := Roster(roster.gallery)).rebuild()
+    assert [reopened.search([sighting(number, 3).code]).person_id for number in (1, 2, 3)] == [
+        people[0].id,
+        people[1].id,
+        None,
+    ]
+    assert list(reopened.unreadable.values()) == [people[2].id]
+    assert roster.gallery.samples(people[2].id)[0].crop == b"no picture"
