@@ -7,7 +7,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, UnidentifiedImageError
+from PIL import Image
 
 from iris_desktop.arrays import Array, Picture
 from iris_desktop.capture.source import SourceError
@@ -18,8 +18,8 @@ PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".bmp", ".tif", ".
 HEIC_SUFFIXES = {".heic", ".heif"}
 VIDEO_SUFFIXES = {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".wmv"}
 
-# The limit above is checked before decoding, so Pillow's warning about large pictures adds nothing.
-warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+# Pillow reads only the size here, and whatever it warns of is either harmless or reported as an error.
+warnings.filterwarnings("ignore", module=r"PIL\.")
 
 
 def is_video(path: str | Path) -> bool:
@@ -55,10 +55,10 @@ def read_picture(path: str | Path) -> Picture:
         return decode_picture(np.fromfile(path, np.uint8))
     except Image.DecompressionBombError:
         raise too_large from None
-    except (UnidentifiedImageError, ValueError, cv2.error):
-        raise SourceError("The file is not a PNG, JPEG, BMP, TIFF or WebP picture, or is damaged.") from None
-    except OSError as error:
-        raise SourceError(f"The file cannot be read: {error.strerror or error}.") from error
+    except (OSError, ValueError, cv2.error) as error:
+        if cause := getattr(error, "strerror", None):
+            raise SourceError(f"The file cannot be read: {cause}.") from error
+        raise SourceError("The file is not a PNG, JPEG, BMP, TIFF or WebP picture, or is damaged.") from error
 
 
 def write_picture(path: Path, picture: Array) -> None:

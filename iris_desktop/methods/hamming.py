@@ -69,7 +69,9 @@ def skim(probe: IrisCode, short: Array) -> Array:
     from iris_desktop.methods import kernels
 
     columns = _ROTATIONS[:, ::SHORT_STEP]
-    return np.asarray(kernels.skim(np.ascontiguousarray(np.stack([probe.bits[columns], probe.mask[columns]], axis=1)), short))
+    return np.asarray(
+        kernels.skim(np.ascontiguousarray(np.stack([probe.bits[columns], probe.mask[columns]], axis=1)), short)
+    )
 
 
 def warm_up() -> None:

@@ -16,6 +16,8 @@ MIN_LOGIT = -2.5  # generous, since the segmenter checks every proposal
 MARGIN = FINDER_STRIDE  # blank pixels around each level
 TILE = 512  # pixels of a level searched at once, which bounds memory on a large photo
 TILE_OVERLAP = 32
+# An iris that fills the frame leaves the finder ten pixels and no surroundings, so that place is always proposed.
+CLOSE_UP_RADIUS = 0.42  # of the picture's short side
 SHARED_PASS_SIDE = 100  # levels up to this long share one pass
 
 
@@ -30,6 +32,7 @@ class Sweep:
     """One pass of the finder over one or more regions, laid side by side."""
 
     regions: tuple[Region, ...]
+    close_up: Circle | None = None  # where an iris that fills the frame would be
 
     @property
     def largest_radius(self) -> float:
@@ -51,7 +54,9 @@ def sweeps(pyramid: Pyramid) -> list[Sweep]:
         levels.append(pyramid.level(FINEST_LEVEL + len(levels)))
     small = tuple(level for level in levels if max(level.pixels.shape) <= SHARED_PASS_SIDE)
     tiled = [Sweep((tile,)) for level in levels[: len(levels) - len(small)][::-1] for tile in _tiles(level)]
-    return [Sweep(small), *tiled] if small else tiled
+    height, width = pyramid.level(0).pixels.shape[:2]
+    close_up = Circle((width - 1) / 2, (height - 1) / 2, CLOSE_UP_RADIUS * min(height, width))
+    return [Sweep(small, close_up), *tiled] if small else tiled
 
 
 def _cells(pixels: int) -> int:
@@ -86,4 +91,5 @@ def propose(sweep: Sweep) -> list[Proposal]:
         on_picture = 0 <= x < region.pixels.shape[1] and 0 <= y < len(region.pixels)
         if on_picture and all(circle.error(other.circle) > 0.6 * other.circle.r for other in proposals):
             proposals.append(Proposal(circle, logit))
-    return proposals
+    proposals += [Proposal(sweep.close_up, 0.0)] if sweep.close_up else []
+    return sorted(proposals, key=lambda proposal: -proposal.logit)

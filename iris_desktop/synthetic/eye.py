@@ -86,7 +86,7 @@ def draw_eye(canvas: Array, x: float, y: float, radius: float, anatomy: Anatomy,
     picture = canvas[patch.window].copy()
     upper, lower = (edge.astype(np.float32) for edge in anatomy.lids.edges(patch.u, pose.openness))
     below_upper, above_lower = patch.v - upper, lower - patch.v
-    opening = patch.inside(np.minimum(below_upper, above_lower), 0.04) * np.clip((lower - upper) * radius, 0, 1)
+    opening = patch.inside(np.minimum(below_upper, above_lower), 0.04) * np.clip((lower - upper) * patch.radius, 0, 1)
 
     ball = _sclera(patch, anatomy)
     disc, pupil, pupil_centre = _draw_iris(ball, patch, anatomy, pose)

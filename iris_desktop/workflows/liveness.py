@@ -19,11 +19,14 @@ MEMORY = 2.5  # seconds
 NEAR = 0.35  # seconds before and after a sign in which the iris must have been read
 BLINK_UNSEEN = 0.15  # seconds of a blink in which the eye may look neither open nor closed
 GLANCE_SECONDS = 0.7  # longest time over which a move of the iris is measured
-GLANCE_SHIFT = 0.22  # limbus radii that both sides of the eye must move against the iris: about 6 degrees of gaze
-OPENING_SHIFT = 0.08  # limbus radii that the middle of the visible opening moves meanwhile
+GLANCE_SHIFT = 0.19  # limbus radii that the lids must move against the iris: about 6 degrees of gaze
+FLAT = 0.93  # correlation after a change of perspective; tilted pictures score about 0.97, real glances under 0.9
+OPENING_SHIFT = 0.06  # limbus radii that the middle of the visible opening moves meanwhile
 
-RADIUS, SIZE = 16, 112  # pixels, of the limbus and of the picture around it in which the eye's sides are compared
-SIDE_CENTRE, SIDE_HALF, SIDE_SEARCH = 30, (9, 16), 14  # pixels
+RADIUS, SIZE, SEARCH = 20, 136, 16  # pixels: of the limbus, of the picture around it, and that a patch may have moved
+# Left, right, top and bottom edges, in pixels from the iris, of the patches of lid that are followed.
+CORNERS = ((-49, -26, -20, 20), (26, 49, -20, 20))
+LIDS = ((-26, 26, -42, -22), (-26, 26, 22, 42))
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,12 @@ class Moment:
     @cached_property
     def detail(self) -> Array:
         grey = cv2.cvtColor(self.around, cv2.COLOR_BGR2GRAY).astype(np.float32)
-        return cv2.GaussianBlur(grey, (0, 0), 0.8) - cv2.GaussianBlur(grey, (0, 0), 4)
+        framed = cv2.erode((grey > 0).astype(np.float32), np.ones((3, 3)))  # the frame's edge is no lid
+        fine, coarse = (
+            cv2.GaussianBlur(grey * framed, (0, 0), blur) / (cv2.GaussianBlur(framed, (0, 0), blur) + 1e-4)
+            for blur in (0.8, 4)
+        )
+        return (fine - coarse) * framed
 
 
 def _opening_centre(outline: Outline) -> Array:
@@ -54,35 +62,38 @@ def _opening_centre(outline: Outline) -> Array:
     return (np.array([moments["m10"], moments["m01"]]) / max(moments["m00"], 1) - (limbus.x, limbus.y)) / CROP_RADIUS
 
 
-def _sides(earlier: Moment, later: Moment) -> list[tuple[float, float, Array]]:
-    """For the lids left and right of the iris: best likeness, likeness if nothing moved, and the shift in radii."""
-    found = []
-    for x in (SIZE // 2 - SIDE_CENTRE, SIZE // 2 + SIDE_CENTRE):
-        patch, area = (
-            moment.detail[
-                SIZE // 2 - SIDE_HALF[1] - extra : SIZE // 2 + SIDE_HALF[1] + extra,
-                x - SIDE_HALF[0] - extra : x + SIDE_HALF[0] + extra,
-            ]
-            for moment, extra in ((earlier, 0), (later, SIDE_SEARCH))
-        )
-        likeness = cv2.matchTemplate(area, patch, cv2.TM_CCOEFF_NORMED)
-        _, best, _, place = cv2.minMaxLoc(likeness)
-        found.append((best, float(likeness[SIDE_SEARCH, SIDE_SEARCH]), (np.array(place) - SIDE_SEARCH) / RADIUS))
-    return found
+def _follow(earlier: Moment, later: Moment, patch: tuple[int, int, int, int]) -> tuple[float, float, Array]:
+    """A patch's best likeness, its likeness had it moved with the iris, and its shift against the iris in radii."""
+    left, right, top, bottom = (SIZE // 2 + edge for edge in patch)
+    area = later.detail[top - SEARCH : bottom + SEARCH, left - SEARCH : right + SEARCH]
+    likeness = cv2.matchTemplate(area, earlier.detail[top:bottom, left:right], cv2.TM_CCOEFF_NORMED)
+    _, best, _, place = cv2.minMaxLoc(likeness)
+    return best, float(likeness[SEARCH, SEARCH]), (np.array(place) - SEARCH) / RADIUS
+
+
+def _flatness(earlier: Moment, later: Moment) -> float:
+    """How well one change of perspective explains the iris and the lids beside it together. A picture scores near 1."""
+    middle = np.s_[SIZE // 2 - 25 : SIZE // 2 + 25, SIZE // 2 - 32 : SIZE // 2 + 32]
+    warp = np.array([[1, 0, middle[1].start], [0, 1, middle[0].start], [0, 0, 1]], np.float32)
+    stop = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 30, 1e-3
+    try:
+        return cv2.findTransformECC(earlier.detail[middle], later.detail, warp, cv2.MOTION_HOMOGRAPHY, stop, None, 1)[0]  # type: ignore[call-overload]
+    except cv2.error:  # no perspective comes near
+        return 0.0
 
 
 def _glanced(earlier: Moment, later: Moment) -> bool:
-    """Turning, tilting or bending a picture moves the eye's sides apart; only a glance moves both the same way."""
-    drift = later.opening - earlier.opening
-    sides = _sides(earlier, later)
-    left, right = (shift for _, _, shift in sides)
-    along = drift / np.linalg.norm(drift)
-    clear = all(best > 0.7 and best > unmoved + 0.1 for best, unmoved, _ in sides)
-    return (
-        clear
-        and min(left @ along, right @ along) > GLANCE_SHIFT
-        and bool(np.linalg.norm(left - right) < 0.6 * np.linalg.norm(left + right))
-    )
+    """Whether the lids all around the iris have moved as one against it.
+
+    Tilting or bending a picture can shift both corners so, but not the lids just above and below the iris as well.
+    """
+    drift, shifts = later.opening - earlier.opening, []
+    for patch in (*LIDS, *CORNERS):
+        best, unmoved, shift = _follow(earlier, later, patch)
+        if best < max(0.65, unmoved + 0.05) or shift @ drift < GLANCE_SHIFT * np.linalg.norm(drift):
+            return False
+        shifts.append(shift)
+    return bool(np.ptp(shifts, axis=0).max() < 0.33) and _flatness(earlier, later) < FLAT
 
 
 class LifeWatch:
@@ -138,6 +149,6 @@ class LifeWatch:
         if not blink:
             self.live = True
         elif not (before and after) and now.time > end.time + NEAR and earlier:
-            self.live |= all(best > 0.85 for best, _, _ in _sides(earlier[0], now))
+            self.live |= all(_follow(earlier[0], now, patch)[0] > 0.85 for patch in CORNERS)
         if now.time > end.time + NEAR:
             self._pending = None

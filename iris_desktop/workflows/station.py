@@ -214,6 +214,8 @@ class Station:
         """Time has passed with no frame."""
         now, state, fault = time.monotonic(), self.state, feed.fault
         decision, capture, analysis = state.decision, state.capture, None if fault else state.analysis
+        if fault:
+            self._restart()
         if feed.source.kind != "stills":
             stalled = analysis is None or now - analysis.frame.time > HOLD
             decision = self._identification.tick(now) if self._identification else NOBODY if stalled else decision

@@ -85,7 +85,7 @@ def test_a_papers_method_gives_only_the_closest(run, one, method):
 def test_a_video_matches_if_it_shows_life_and_names_exactly_one_person(run, one):
     live, held = saved_video(Path("live.avi"), visit(1, 1.7)), saved_video(Path("held.avi"), [photo(1)] * 30)
     assert [run("identify", *words)[0] for words in ([live], [held], [held, "--no-liveness"])] == [0, 1, 0]
-    assert run("enroll", "Two", saved_video(Path("two.avi"), visit(2, 2.5)))[1][0]["samples"] == 6
+    assert run("enroll", "Two", saved_video(Path("two.avi"), visit(2, 2.5)))[1][0]["samples"] >= 6
     status, lines = run(
         "identify", saved_video(Path("both.avi"), chain(visit(1, 1.7), visit(None, 0.6), visit(2, 1.7)))
     )

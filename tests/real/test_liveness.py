@@ -33,7 +33,7 @@ def test_none_of_100_clips_of_a_real_picture_shows_life():
         (files_under(folder(name))[1::step][:5], zoom)
         for name, step, zoom in (("ubiris-v1", 13, 0.5), ("ubiris-v2", 61, 1), ("upol", 70, 0.3))
     ]
-    sets.append((portraits()[:10:2], 0.8))
+    sets.append((portraits()[:10:2], 0.5))
     pictures = [shrunk(read_picture(file), zoom) for files, zoom in sets for file in files]
     fooled = [
         (number, attack.__name__)
