@@ -124,7 +124,8 @@ class Camera:
 
     def _choose_mode(self, device: cv2.VideoCapture) -> None:
         """The largest size that keeps a usable rate. Drivers grant the nearest mode, so each is read back."""
-        device.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        if BACKEND == cv2.CAP_V4L2:  # it prefers YUYV, often 5 frames a second; elsewhere this sets the decoded format
+            device.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         for width, height in SIZES:
             device.set(cv2.CAP_PROP_FRAME_WIDTH, width)
             device.set(cv2.CAP_PROP_FRAME_HEIGHT, height)

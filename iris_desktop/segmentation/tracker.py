@@ -14,7 +14,7 @@ CLOSED = 0.9
 MISSING_SECONDS = 0.4  # how long a track outlives its eye
 CLOSED_SECONDS = 1.5
 QUICK_RADIUS = 30  # pixels; with no eye in view, irises this large are looked for in every frame
-FRAMES_PER_SWEEP = 4  # with an eye in view, one sweep for newcomers every so many frames
+FRAMES_PER_SWEEP = 5  # with an eye in view, one sweep for newcomers every so many frames
 
 
 @dataclass
@@ -41,15 +41,17 @@ class Tracker:
         ]
         for track in self._tracks:
             self._follow(track, pyramid, time)
-        for sweep in self._due_sweeps(pyramid):
-            known = self._open_eyes()
-            if worth_sweeping(sweep, known):
-                for outline in eyes_in_sweep(pyramid, sweep, known):
-                    self._adopt(outline, time)
+        urgent, spare = self._due_sweeps(pyramid)
+        if not sum(self._sweep(sweep, pyramid, time) for sweep in urgent) and spare:
+            self._sweep(spare, pyramid, time)
         return sorted(self._tracks, key=lambda track: -track.limbus.r)
 
-    def _open_eyes(self) -> list[Circle]:
-        return [track.limbus for track in self._tracks if track.outline]
+    def _sweep(self, sweep: Sweep, pyramid: Pyramid, time: float) -> int:
+        known = [track.limbus for track in self._tracks if track.outline]
+        found = eyes_in_sweep(pyramid, sweep, known) if worth_sweeping(sweep, known) else []
+        for outline in found:
+            self._adopt(outline, time)
+        return len(found)
 
     def _follow(self, track: Track, pyramid: Pyramid, time: float) -> None:
         outline = read_outline(pyramid, track.limbus)
@@ -60,18 +62,19 @@ class Tracker:
         elif outline.open > STILL_OPEN and outline.limbus.r >= MIN_RADIUS and not taken(outline.limbus, older):
             track.limbus, track.opened, track.seen, track.outline = outline.limbus, time, time, outline
 
-    def _due_sweeps(self, pyramid: Pyramid) -> list[Sweep]:
+    def _due_sweeps(self, pyramid: Pyramid) -> tuple[list[Sweep], Sweep | None]:
+        """Those that cannot wait, and the one of the rest whose turn it is."""
         frame = next(self._frames)
         lost = [track.limbus.r for track in self._tracks if not track.outline and not track.closed]
         if self._tracks and not lost and frame % FRAMES_PER_SWEEP:
-            return []
+            return [], None
         everywhere = sweeps(pyramid)
         if frame == 0:
-            return everywhere
+            return everywhere, None
         smallest = min(lost, default=float("inf") if self._tracks else QUICK_RADIUS)
         urgent = sum(sweep.largest_radius >= smallest for sweep in everywhere)
         rest = everywhere[urgent:]
-        return everywhere[:urgent] + ([rest[next(self._turns) % len(rest)]] if rest else [])
+        return everywhere[:urgent], rest[next(self._turns) % len(rest)] if rest else None
 
     def _adopt(self, outline: Outline, time: float) -> None:
         limbus = outline.limbus

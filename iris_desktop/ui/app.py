@@ -23,7 +23,7 @@ from iris_desktop.workflows.station import State
 KIOSK_NOTE = (
     "So that it can start unattended, the kiosk also keeps a key to the gallery in a file that only this user can read."
 )
-FULL_HD_HEIGHT = 1200  # logical pixels; on a taller screen that the system has not scaled, text grows
+UNSCALED_4K = 1700  # logical pixels; a taller screen is a dense one that the system has left unscaled
 
 
 def application(settings: Settings) -> QApplication:
@@ -34,8 +34,13 @@ def application(settings: Settings) -> QApplication:
     app = QApplication.instance()
     if not isinstance(app, QApplication):
         app = QApplication(["iris-desktop"])
+        # Qt takes its scale once, at its start, but only then tells how large the screen is.
+        if app.primaryScreen().size().height() > UNSCALED_4K and "QT_SCALE_FACTOR" not in os.environ:
+            app.shutdown()
+            os.environ["QT_SCALE_FACTOR"] = "2"
+            app = QApplication(["iris-desktop"])
         font = app.font()
-        font.setPointSizeF(max(10, font.pointSizeF()) * max(1, app.primaryScreen().size().height() / FULL_HD_HEIGHT))
+        font.setPointSizeF(max(10, font.pointSizeF()))
         app.setFont(font)
     app.setStyle("Fusion")
     app.setDesktopFileName("iris-desktop")

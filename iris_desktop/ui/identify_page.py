@@ -66,16 +66,20 @@ class IdentifyPage(QWidget):
             )
         )
         self.offer.hide()
+        shrink = button("Compact", compact)
         self.controls = holding(
             column(
                 self.last,
-                row(button("Enrol…", enrol, primary=True), self.hold, self.verify, button("Compact", compact), STRETCH),
+                row(button("Enrol…", enrol, primary=True), self.hold, self.verify, shrink, STRETCH),
                 row(self.method, (self.closest, 1), mask, scores),
                 self.rankings,
             )
         )
         self.panels = holding(column((self.colour, 7), (self.wavelet, 2)), "card", 6)
         self.setLayout(row((column((self.view, 1), self.offer, self.controls), 1), (self.panels, 1)))
+        if link.launch.kiosk:
+            for widget in (shrink, self.method, self.verify):
+                widget.hide()
         self._panels_wanted, self._public = True, False
         self._turns = cycle(
             (

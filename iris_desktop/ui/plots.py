@@ -65,7 +65,13 @@ class Plots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
                 plot.getAxis(side).setPen(c.border)
                 plot.getAxis(side).setTextPen(c.muted)
         for curve, colour, style in self._curves:
-            curve.setPen(pg.mkPen(c.series[colour] if isinstance(colour, int) else getattr(c, colour), style=style))
+            curve.setPen(
+                pg.mkPen(
+                    c.series[colour] if isinstance(colour, int) else getattr(c, colour),
+                    style=style,
+                    width=self.devicePixelRatioF(),
+                )
+            )
 
 
 def fit_height(plot: Any, highest: float) -> None:

@@ -64,6 +64,7 @@ QLineEdit, QPlainTextEdit {{
 }}
 QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {c.accent}; }}
 QComboBox, QSpinBox, QDateEdit, QCheckBox {{ min-height: 1.8em; }}
+QCheckBox::indicator {{ width: 1em; height: 1em; }}
 QCheckBox::indicator:unchecked {{ border: 1px solid {c.muted}; border-radius: 2px; background: {c.panel}; }}
 QFrame#rail {{ background: {c.panel}; border-right: 1px solid {c.border}; }}
 QFrame#rail QPushButton {{ border-color: transparent; text-align: left; padding: 0.75em 0.9em; }}

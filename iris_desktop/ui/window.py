@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QResizeEvent
@@ -16,12 +17,14 @@ from iris_desktop.ui.inspect.page import InspectPage
 from iris_desktop.ui.kiosk import Lock
 from iris_desktop.ui.link import Link
 from iris_desktop.ui.parts import STRETCH, button, column, holding, row, tell
-from iris_desktop.ui.people_page import PeoplePage
-from iris_desktop.ui.settings_page import SettingsPage
 from iris_desktop.ui.status_bar import StatusBar
 from iris_desktop.workflows.camera_check import CameraReport
 from iris_desktop.workflows.inspection import Slide
 from iris_desktop.workflows.station import State
+
+if TYPE_CHECKING:
+    from iris_desktop.ui.people_page import PeoplePage
+    from iris_desktop.ui.settings_page import SettingsPage
 
 WORKSPACES = ("Identify", "Enrol", "People", "Inspect", "Settings")
 BANNER_SHARE, KIOSK_BANNER_SHARE = 0.17, 0.3  # of the window
@@ -70,7 +73,9 @@ class Window(QMainWindow):
         return EnrolPage(self.link, partial(self.go, "Identify"))
 
     @cached_property
-    def people(self) -> PeoplePage:
+    def people(self) -> "PeoplePage":
+        from iris_desktop.ui.people_page import PeoplePage
+
         return PeoplePage(self.link, self._capture_for, self._inspect_slides)
 
     @cached_property
@@ -78,7 +83,9 @@ class Window(QMainWindow):
         return InspectPage(self.link)
 
     @cached_property
-    def settings(self) -> SettingsPage:
+    def settings(self) -> "SettingsPage":
+        from iris_desktop.ui.settings_page import SettingsPage
+
         return SettingsPage(self.link, self.check_camera)
 
     @property

@@ -1,19 +1,23 @@
 """Opens a gallery in the background, keeps its roster fresh, and writes its log."""
 
+import gc
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from threading import Event as Signal
 from threading import Thread
+from typing import TYPE_CHECKING
 
 from iris_desktop.errors import IrisError
 from iris_desktop.gallery.records import Event, GalleryError
-from iris_desktop.gallery.store import Gallery
 from iris_desktop.logs import report_crash
 from iris_desktop.methods import hamming
 from iris_desktop.progress import T
 from iris_desktop.settings import Settings
 from iris_desktop.workflows.roster import Roster
+
+if TYPE_CHECKING:  # SQLAlchemy is slow to import, and the first frame need not wait for it
+    from iris_desktop.gallery.store import Gallery
 
 POLL = 0.5  # seconds
 STALE = 2.0  # seconds without an answer, after which nobody is named
@@ -22,7 +26,7 @@ PRUNE_EVERY = 3600.0
 
 class Keeper:
     def __init__(
-        self, settings: Settings, opener: Callable[[], Gallery], prepare: Callable[[Roster], None] | None = None
+        self, settings: Settings, opener: Callable[[], "Gallery"], prepare: Callable[[Roster], None] | None = None
     ) -> None:
         """`opener` is tried until it works. `prepare` runs once, before anyone is identified."""
         self.roster: Roster | None = None
@@ -79,6 +83,7 @@ class Keeper:
             gallery.close()
             raise
         hamming.warm_up()
+        gc.freeze()  # a full collection over every imported library and every person would stall the window
         if roster.unreadable:
             self._rebuilding = Thread(target=self._rebuild, args=(roster,), name="rebuild", daemon=True)
             self._rebuilding.start()
@@ -92,7 +97,7 @@ class Keeper:
             self._write(roster.gallery, list(self._unwritten))
             self._pruned_at = self._fresh_at
 
-    def _write(self, gallery: Gallery, events: list[Event]) -> None:
+    def _write(self, gallery: "Gallery", events: list[Event]) -> None:
         with gallery.edit() as edit:
             edit.forget_events(self._settings.log_days)
             for event in events:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import islice
 from sys import intern
 from threading import RLock
+from typing import TYPE_CHECKING
 
 from iris_desktop.gallery.records import Person
-from iris_desktop.gallery.store import Changes, Gallery
 from iris_desktop.matching.decision import Verdict, decide
 from iris_desktop.matching.index import Index
 from iris_desktop.methods.iris_code import VERSION, IrisCode
@@ -14,11 +14,14 @@ from iris_desktop.progress import Progress, silently
 from iris_desktop.settings import Strictness
 from iris_desktop.workflows.samples import rebuilt
 
+if TYPE_CHECKING:  # SQLAlchemy is slow to import, and the first frame need not wait for it
+    from iris_desktop.gallery.store import Changes, Gallery
+
 
 class Roster:
     """Safe to share between threads."""
 
-    def __init__(self, gallery: Gallery, strictness: Strictness = "standard") -> None:
+    def __init__(self, gallery: "Gallery", strictness: Strictness = "standard") -> None:
         self.gallery, self.strictness = gallery, strictness
         self.people: dict[str, Person] = {}
         self.unreadable: dict[str, str] = {}  # samples with no code of this version, and whose they are
@@ -43,7 +46,7 @@ class Roster:
                 with self.gallery.changes(self.revision, VERSION) as changes:
                     self._apply(changes)
 
-    def _apply(self, changes: Changes) -> None:
+    def _apply(self, changes: "Changes") -> None:
         people, removed = dict(changes.people), list(changes.removed_samples)
         with self._lock:
             for key, person in people.items():
@@ -90,7 +93,7 @@ class Roster:
         return [IrisCode.from_bytes(template) for _, _, template in self.gallery.templates([person_id], VERSION)]
 
 
-def open_roster(gallery: Gallery, strictness: Strictness, progress: Progress = silently) -> Roster:
+def open_roster(gallery: "Gallery", strictness: Strictness, progress: Progress = silently) -> Roster:
     """A roster with every template current, for work that cannot go on while they are rebuilt."""
     roster = Roster(gallery, strictness)
     roster.rebuild(progress)

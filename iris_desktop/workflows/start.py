@@ -1,10 +1,13 @@
 """What the window and `watch` start from."""
 
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import cv2
 
@@ -12,13 +15,15 @@ from iris_desktop.capture.choose import choose_source
 from iris_desktop.capture.demo import Demo, demo_cast, portrait
 from iris_desktop.capture.source import Source, SourceError
 from iris_desktop.gallery.records import Person
-from iris_desktop.gallery.store import Gallery
 from iris_desktop.settings import Settings
 from iris_desktop.workflows.enrolment import enrol, shots_in_photo
 from iris_desktop.workflows.keeper import Keeper
 from iris_desktop.workflows.roster import Roster
 from iris_desktop.workflows.sighting import view_still
 from iris_desktop.workflows.station import State, Station
+
+if TYPE_CHECKING:  # SQLAlchemy is slow to import, and the first frame need not wait for it
+    from iris_desktop.gallery.store import Gallery
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,12 @@ class Launch:
             )
         return source
 
-    def open_gallery(self) -> Gallery:
+    def open_gallery(self, scratch: Path | None = None) -> "Gallery":
+        """The one named, or a throwaway one in `scratch`."""
+        from iris_desktop.gallery.store import Gallery
+
+        if scratch:
+            return Gallery(scratch, create=True, throwaway=True)
         gallery = Gallery(self.gallery, create=not self.headless, passphrase=self.passphrase)
         if self.kiosk:  # an automatic login leaves the keychain locked
             gallery.remember_key(unattended=True)
@@ -60,10 +70,13 @@ def running_station(launch: Launch, settings: Settings, publish: Callable[[State
     """A station at work. The demo gets a gallery of its own, which goes when it ends."""
     source = launch.open_source(settings)
     cv2.setNumThreads(1)  # capture, analysis, search and painting already fill the cores
+    # A frame's analysis gives up the interpreter's lock hundreds of times. At the default of 5 ms a turn, one busy
+    # thread, such as an import, would stretch it to a second.
+    sys.setswitchinterval(2e-4)
     with ExitStack() as stack:
         if launch.demo:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="iris-demo-")))
-            keeper = Keeper(settings, lambda: Gallery(folder, create=True, throwaway=True), enrol_demo_cast)
+            keeper = Keeper(settings, partial(launch.open_gallery, folder), enrol_demo_cast)
         else:
             keeper = Keeper(settings, launch.open_gallery)
         stack.enter_context(closing(keeper))
