@@ -4,8 +4,8 @@ import multiprocessing
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from typing import Any, TypeVar
 
 import cv2
 
@@ -13,6 +13,15 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MAX_WORKERS = 8  # past this the interpreter's lock leaves more threads idle
+
+
+class Inline(Executor):
+    """Runs each job at once, for work whose outcome must not depend on timing."""
+
+    def submit(self, work: Callable[..., Result], /, *arguments: Any, **options: Any) -> Future[Result]:
+        future = Future[Result]()
+        future.set_result(work(*arguments, **options))
+        return future
 
 
 def cores() -> int:

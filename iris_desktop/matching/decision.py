@@ -16,9 +16,11 @@ from iris_desktop.settings import Strictness
 # bands. These floors, as shares of the threshold, stop simulated reflections and cost the development sets little.
 SPREAD_FLOOR = 0.5
 BAND_FLOOR = 0.48
-# A reflection can outshine a dark iris everywhere. It is smoother than an iris, so the fine band must keep up.
-DARK_IRIS = 62  # grey level
-DARK_FINE_SHARE = 0.6  # of the coarse band's agreement
+# A room mirrored in a dark iris agrees all over too. Under simulated ones, strangers' highest agreement rose by this
+# much with the share of the pattern that is reflection, so the threshold follows it.
+REFLECTION_FREE, REFLECTION_COST = 0.2, 11.0
+# Where a grey picture hides that share, this one is assumed, and the fine band must keep up: a reflection is smoother.
+ASSUMED_REFLECTION, FINE_SHARE = 0.6, 0.6
 
 SAME_IRIS = agreement_at(1e-5)  # for one comparison where the answer is all but known, such as two frames in a row
 OWN_SHARE = agreement_at(1e-4)  # what each eye must bring to a joint match
@@ -32,20 +34,25 @@ class Verdict:
     threshold: float
 
 
-def _credible(agreement: hamming.Agreement, brightness: Array, level: float) -> Array:
-    keeps_up = agreement.fine >= np.minimum(DARK_FINE_SHARE * agreement.coarse, level)
-    everywhere = (agreement.spread >= SPREAD_FLOOR * level) & (
-        np.minimum(agreement.coarse, agreement.fine) >= BAND_FLOOR * level
+def _beyond_reflection(agreement: hamming.Agreement, reflection: Array) -> Array:
+    """`reflection` is the lesser share of each pair, as only what both pictures hold can agree."""
+    return agreement.overall - REFLECTION_COST * np.maximum(
+        np.nan_to_num(reflection, nan=ASSUMED_REFLECTION) - REFLECTION_FREE, 0
     )
-    return np.asarray((agreement.overall >= level) & everywhere & (keeps_up | (brightness > DARK_IRIS)))
+
+
+def _credible(agreement: hamming.Agreement, reflection: Array, level: float) -> Array:
+    keeps_up = np.isfinite(reflection) | (agreement.fine >= FINE_SHARE * agreement.coarse)
+    in_both_bands = np.minimum(agreement.coarse, agreement.fine) >= BAND_FLOOR * level
+    everywhere = agreement.spread >= SPREAD_FLOOR * level
+    return (_beyond_reflection(agreement, reflection) >= level) & everywhere & in_both_bands & keeps_up
 
 
 def _passing(candidates: Candidates, level: float) -> dict[str, tuple[float, str]]:
     """Each person's best credible agreement at this level, and the sample that gave it."""
-    overall = candidates.agreement.overall
-    rows = np.flatnonzero(
-        _credible(candidates.agreement, np.minimum(candidates.brightness, candidates.probe.brightness), level)
-    )
+    reflection = np.fmin(candidates.reflection, candidates.probe.reflection)
+    overall = _beyond_reflection(candidates.agreement, reflection)
+    rows = np.flatnonzero(_credible(candidates.agreement, reflection, level))
     rising = rows[np.argsort(overall[rows])]
     return {candidates.people[row]: (float(overall[row]), candidates.samples[row]) for row in rising}
 
@@ -76,6 +83,11 @@ def decide(eyes: Sequence[Candidates], templates: int, strictness: Strictness) -
         return Verdict(None, matched, ranking, level)
     # Whatever lifts another person above chance is common to the gallery, and has lifted this one too.
     runner_up = next((overall for person, overall in ranking.items() if person != matched[0]), 0.0)
+    if len(eyes) == 2 and all(eye.probe.reflection != 0 for eye in eyes):
+        # One person's two dark irises are as unlike as strangers', but mirror the same room.
+        runner_up = max(
+            runner_up, float(hamming.agreement(eyes[0].probe, hamming.as_records([eyes[1].probe])).overall[0])
+        )
     common = max(0.0, runner_up - agreement_at(0.05 / (len(eyes) * max(templates, MIN_GALLERY))))
     return Verdict(matched[0] if evidence[matched[0]] - common >= level else None, matched, ranking, level)
 
@@ -83,7 +95,7 @@ def decide(eyes: Sequence[Candidates], templates: int, strictness: Strictness) -
 def same_iris(probe: IrisCode, known: Sequence[IrisCode], level: float = SAME_IRIS) -> Array:
     """For each known code, whether the probe shows the same iris."""
     records = hamming.as_records(known)
-    return _credible(hamming.agreement(probe, records), np.minimum(records["brightness"], probe.brightness), level)
+    return _credible(hamming.agreement(probe, records), np.fmin(records["reflection"], probe.reflection), level)
 
 
 def group_irises(codes: Sequence[IrisCode]) -> list[list[int]]:

@@ -20,7 +20,7 @@ class Candidates:
     probe: IrisCode
     samples: Sequence[str]
     people: Sequence[str]
-    brightness: Array
+    reflection: Array
     agreement: hamming.Agreement
 
 
@@ -85,4 +85,4 @@ class Index:
             rows = np.sort(np.argpartition(np.concatenate(rough), -short_list)[-short_list:])
         records, listed = self._gather(rows), rows.tolist()
         samples, people = [self._samples[row] for row in listed], [self._people[row] for row in listed]
-        return Candidates(probe, samples, people, records["brightness"], hamming.agreement(probe, records))
+        return Candidates(probe, samples, people, records["reflection"], hamming.agreement(probe, records))

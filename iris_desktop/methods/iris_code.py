@@ -37,15 +37,15 @@ class IrisCode:
     bits: Array  # COLUMNS words
     mask: Array
     redundancy: float  # bits that say the same thing as one independent bit; blur raises it
-    brightness: float  # grey level of the iris
+    reflection: float  # as in `Texture`
 
     def to_bytes(self) -> bytes:
-        return np.array((self.bits, self.mask, self.redundancy, self.brightness), RECORD).tobytes()
+        return np.array((self.bits, self.mask, self.redundancy, self.reflection), RECORD).tobytes()
 
     @classmethod
     def from_record(cls, record: Array) -> "IrisCode":
         return cls(
-            record["bits"].copy(), record["mask"].copy(), float(record["redundancy"]), float(record["brightness"])
+            record["bits"].copy(), record["mask"].copy(), float(record["redundancy"]), float(record["reflection"])
         )
 
     @classmethod
@@ -53,7 +53,7 @@ class IrisCode:
         return cls.from_record(np.frombuffer(template, RECORD)[0])
 
 
-RECORD = np.dtype([("bits", "<u8", COLUMNS), ("mask", "<u8", COLUMNS), ("redundancy", "<f4"), ("brightness", "<f4")])
+RECORD = np.dtype([("bits", "<u8", COLUMNS), ("mask", "<u8", COLUMNS), ("redundancy", "<f4"), ("reflection", "<f4")])
 
 
 def _ring_weights() -> Array:
@@ -103,4 +103,4 @@ def encode(texture: Texture) -> IrisCode:
     size = np.abs(responses) * seen
     mean = size.sum((1, 2, 3), keepdims=True) / (2 * seen.sum((1, 2, 3), keepdims=True) + 1)
     mask = size > FRAGILE * mean + 1e-3
-    return IrisCode(_pack(responses > 0), _pack(mask), _redundancy(np.sign(responses) * mask), texture.brightness)
+    return IrisCode(_pack(responses > 0), _pack(mask), _redundancy(np.sign(responses) * mask), texture.reflection)

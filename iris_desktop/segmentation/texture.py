@@ -15,13 +15,17 @@ LIGHTING_SPAN = 25  # columns (35 degrees); slower change than this is taken for
 # This limit removed window and ring-light reflections and cost the development sets nothing.
 LOUDNESS_LIMIT = 4.5  # times the contrast that QUIET_SHARE of the iris stays under
 QUIET_SHARE = 0.3
+DARK_BLUE = 60  # level of an iris's blue channel, under which a reflection of 30 levels can outshine it
+DARK_TO_LIGHT = (65, 105)  # grey levels over which that risk fades
+FAINT = 0.5  # grey levels, under which a pattern has no colour to speak of
+DETAIL, SURROUND = (9, 7), (41, 7)  # columns and rows; coarse enough that compression has kept the colour
 
 
 @dataclass(frozen=True)
 class Texture:
     relief: Array  # grey levels above or below the surrounding iris; zero where masked
     mask: Mask
-    brightness: float  # mean grey level of the usable iris
+    reflection: float  # see `_reflection_share`
 
 
 def around(values: Array, columns: int, rows: int = 1) -> Array:
@@ -46,7 +50,29 @@ def texture_of(iris: Unwrapped) -> Texture:
     levels = loudness[mask]
     rank = int(QUIET_SHARE * levels.size)
     quiet = mask & (cv2.dilate(loudness, np.ones((3, 3))) <= LOUDNESS_LIMIT * np.partition(levels, rank)[rank])
-    return Texture(_relief(grey, quiet), quiet, float(grey[mask].mean()))
+    return Texture(_relief(grey, quiet), quiet, _reflection_share(iris, grey, quiet))
+
+
+def _reflection_share(iris: Unwrapped, grey: Array, mask: Mask) -> float:
+    """How far a dark iris's coarse pattern is as strong in blue as in red: near 1 if it is a mirrored room.
+
+    Melanin returns little blue, so the iris's own pattern scores about 0.3. A light iris outshines such a reflection
+    and scores 0. A dark one in a grey picture cannot be judged, and gets NaN.
+    """
+    inner = mask.copy()
+    inner[:3] = inner[-5:] = False
+    blue, _, red = cv2.split(cv2.resize(iris.pixels, (COLUMNS, ROWS), interpolation=cv2.INTER_AREA).astype(np.float32))
+    if not inner.any() or blue[inner].mean() > DARK_BLUE:
+        return 0.0
+    if np.array_equal(blue, red):
+        return np.nan
+    weight = inner.astype(np.float32)
+    near, far = around(weight, *DETAIL) + 1e-4, around(weight, *SURROUND) + 1e-4
+    blue, red = (
+        (around(one * weight, *DETAIL) / near - around(one * weight, *SURROUND) / far)[inner] for one in (blue, red)
+    )
+    share = float(np.median(blue * np.sign(red)) / max(np.median(np.abs(red)), FAINT))
+    return max(0.0, share) * float(np.interp(grey[inner].mean(), DARK_TO_LIGHT, (1, 0)))
 
 
 def average(textures: Sequence[Texture]) -> Texture:
@@ -62,4 +88,4 @@ def average(textures: Sequence[Texture]) -> Texture:
         np.sum([one.relief for one in alike], axis=0),
         np.sum([one.mask for one in alike], axis=0, dtype=np.float32),
     )
-    return Texture(total / np.maximum(count, 1) * newest.mask, newest.mask, newest.brightness)
+    return Texture(total / np.maximum(count, 1) * newest.mask, newest.mask, newest.reflection)

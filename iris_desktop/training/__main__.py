@@ -21,6 +21,7 @@ def main() -> None:
     parser.add_argument("portraits", type=Path, help="folder of .jpg portraits, each with its .tem landmarks")
     parser.add_argument("out", type=Path, help="ONNX file to write; the PyTorch weights go beside it as .pt")
     parser.add_argument("--steps", type=int, default=20_000)
+    parser.add_argument("--rate", type=float, default=4e-3, help="the highest learning rate")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--resume", type=Path, help="start from these .pt weights")
     arguments = parser.parse_args()
@@ -45,7 +46,9 @@ def main() -> None:
         arguments.steps,
         batch,
         np.random.default_rng(arguments.seed),
+        arguments.rate,
     )
+    arguments.out.parent.mkdir(parents=True, exist_ok=True)
     torch.save(network.state_dict(), arguments.out.with_suffix(".pt"))
     export(network, size, arguments.out)
 

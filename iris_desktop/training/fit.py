@@ -46,13 +46,14 @@ def fit(
     steps: int,
     batch: int,
     rng: Generator,
+    rate: float = 4e-3,
 ) -> None:
     pool = _Pool(draw(rng))
     for _ in trange(20 * batch, desc="drawing"):
         pool.add(draw(rng))
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.03, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps, pct_start=0.08)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.08)
     average = 0.0
     for step in (progress := trange(steps, desc=type(network).__name__, mininterval=10)):
         for _ in range(round(batch * FRESH_SHARE)):

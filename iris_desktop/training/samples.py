@@ -24,8 +24,10 @@ def _any_scene(
             scene = scenes.rendered_eye(rng, portrait, size, radius)
         case 1:
             scene = scenes.real_eye(rng, portrait, size, radius)
+        case 2 if rng.random() < 0.35:
+            scene = scenes.real_eye_shut(rng, portrait, size, radius * rng.uniform(0.7, 1.15))
         case 2:
-            scene = scenes.rendered_eye(rng, portrait, size, radius, closed=True)
+            scene = scenes.rendered_eye(rng, portrait, size, radius * rng.uniform(0.7, 1.15), closed=True)
         case 3:
             under = scenes.real_eye if rng.random() < 0.5 else scenes.rendered_eye
             scene = scenes.covered(rng, under(rng, portrait, size, radius), radius)
@@ -71,7 +73,7 @@ def segmenter_sample(rng: Generator, portraits: list[Portrait]) -> tuple[Array, 
     if rng.random() < 0.06:
         radius = CROP_RADIUS * rng.uniform(0.5, 1.6)
     size = CROP_SIZE + 32
-    scene = _any_scene(rng, portraits, size, radius, [0.6, 0.07, 0.04, 0.04, 0.06, 0.06, 0.13])
+    scene = _any_scene(rng, portraits, size, radius, [0.55, 0.07, 0.1, 0.05, 0.05, 0.06, 0.12])
     matrix = _placement(rng, size, CROP_SIZE, np.clip(rng.normal(0, 0.28 * slack, 2), -0.65, 0.65) * CROP_RADIUS)
     picture = _shoot(rng, scene, matrix, CROP_SIZE, radius)
     maps = np.zeros((len(LAYERS), CROP_SIZE, CROP_SIZE), np.uint8)

@@ -46,6 +46,26 @@ def real_eye(rng: Generator, portrait: Portrait, size: int, radius: float) -> Sc
     return Scene(view(portrait.levels, eye.x, eye.y, zoom, size), OPEN, irises, maps, (0.4, 0.15, 0, 0, 0))
 
 
+def real_eye_shut(rng: Generator, portrait: Portrait, size: int, radius: float) -> Scene:
+    """A portrait's upper lid, lashes and all, pulled down onto the lower."""
+    scene = real_eye(rng, portrait, size, radius)
+    assert scene.maps is not None
+    opening, rows = scene.maps[..., 0], np.arange(size, dtype=np.float32)[:, None]
+    gap = cv2.GaussianBlur(opening.sum(0, keepdims=True), (0, 0), 0.15 * radius)
+    middle = (opening * rows).sum(0, keepdims=True) / (opening.sum(0, keepdims=True) + 1e-6)
+    lower = cv2.GaussianBlur(np.where(middle > 0, middle, size / 2), (0, 0), 0.15 * radius) + gap / 2
+    seam = lower - gap * rng.uniform(0, 0.35)
+    # The lash line keeps its height, and the skin above it stretches to cover the eye.
+    pulled = np.clip(1 - (seam - rows - 0.35 * radius) / (gap + radius * rng.uniform(0.4, 0.8)), 0, 1)
+    lifted = np.clip(1 - (rows - seam) / (1.5 * radius), 0, 1)
+    source = np.where(rows < seam, rows - (seam - lower + gap) * pulled, rows + (lower - seam) * lifted)
+    columns = np.broadcast_to(rows.T, source.shape).copy()
+    canvas = cv2.remap(scene.canvas, columns, source.astype(np.float32), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    lashes = np.exp(-(((rows - seam) / (radius * rng.uniform(0.06, 0.25))) ** 2)) * np.minimum(gap / radius, 1)
+    shade(canvas, 1 - np.clip(lashes * (rng.uniform(0.3, 0.9) + 0.3 * smooth_noise(rng, (1, size), 2)), 0, 0.9))
+    return Scene(canvas, CLOSED)
+
+
 def face_part(rng: Generator, portrait: Portrait, size: int, radius: float) -> Scene:
     """A dark spot of a portrait that is not an iris: a nostril, a mouth corner, an ear, hair."""
     level = int(rng.integers(0, 4))
@@ -84,7 +104,10 @@ def rendered_eye(
         )
         pose = replace(pose, gaze=(0, 0), openness=1)
     if closed:
-        pose = Pose((0, 0), max(0, rng.uniform(-0.15, 0.1)), glints=())
+        pose = Pose((0, 0), max(0, rng.uniform(-0.15, 0.12)), glints=())
+        lids = replace(anatomy.lids, lower=rng.uniform(-0.1, 1.1), half_width=rng.uniform(1.4, 2.6))
+        lashes = int(rng.integers(40, 320))
+        anatomy = replace(anatomy, lids=lids, lash_count=lashes, liner=max(anatomy.liner, rng.uniform(0.05, 0.25)))
     middle = (size - 1) / 2
     x, y = middle - pose.gaze[0] * radius, middle - pose.gaze[1] * radius
     places = [(x, y)]
@@ -119,6 +142,7 @@ def rendered_eye(
     elif rng.random() < 0.15:
         draw_glasses(canvas, x, y, radius, rng)
     if closed:
+        shade(canvas, 1 + rng.uniform(0, 0.08) * smooth_noise(rng, (size, size), rng.uniform(1, 4)))
         return Scene(canvas, CLOSED, [], maps, (1, 0, 0, 0, 0), infrared)
     return Scene(canvas, OPEN, [truth.limbus for truth in truths], maps, (1.0,) * len(LAYERS), infrared)
 

@@ -8,6 +8,7 @@ from iris_desktop.gallery.records import Event
 from iris_desktop.matching.decision import same_iris
 from iris_desktop.matching.threshold import MAX_ATTEMPTS
 from iris_desktop.methods.iris_code import IrisCode
+from iris_desktop.parallel import Inline
 from iris_desktop.workflows.analysis import Analysis
 from iris_desktop.workflows.decision import NOBODY, Decision, decision_from
 from iris_desktop.workflows.liveness import Proof
@@ -36,6 +37,7 @@ class _Visit:
     search: Future[_Found] | None = None
     found: _Found | None = None
     confirmed_at: float = float("-inf")  # when the iris last matched the person found
+    agreeing: bool = False  # whether the last usable frame did, without which a blink keeps no name on show
     live_tracks: set[int] = field(default_factory=set)
     logged: bool = False
 
@@ -57,13 +59,8 @@ class Identification:
         log: Callable[[Event], None] = lambda event: None,
     ) -> None:
         """With no `searcher`, searches run in line, so the outcome depends on the frames alone."""
-        self._roster, self._liveness, self._claimed, self._searcher, self._log = (
-            roster,
-            liveness,
-            claimed,
-            searcher,
-            log,
-        )
+        self._roster, self._liveness, self._claimed = roster, liveness, claimed
+        self._searcher, self._log = searcher or Inline(), log
         self._visit: _Visit | None = None
         self._decision, self._decided_at = NOBODY, 0.0
 
@@ -121,22 +118,13 @@ class Identification:
 
     def _search(self, visit: _Visit, analysis: Analysis) -> None:
         time, found = analysis.frame.time, visit.found
-        settled = (
-            found
-            and found.decision.person
-            and found.edition == self._roster.edition
-            and time - visit.confirmed_at <= HOLD
-        )
+        held = bool(found and found.decision.person and time - visit.confirmed_at <= HOLD)
+        # A name on show is searched again only when the gallery changes, and that is no new try for a stranger.
+        wanted = found.edition != self._roster.edition if found and held else visit.attempts < MAX_ATTEMPTS
         pace = QUICK_PACE if visit.attempts < QUICK_ATTEMPTS else SLOW_PACE
-        recheck = found is not None and found.decision.person is not None and time - visit.confirmed_at <= HOLD
-        allowed = recheck or visit.attempts < MAX_ATTEMPTS
-        if analysis.view.usable and allowed and not (settled or visit.search) and time - visit.attempted_at >= pace:
-            visit.attempts, visit.attempted_at = visit.attempts + (not recheck), time
-            if self._searcher:
-                visit.search = self._searcher.submit(self._find, analysis)
-            else:
-                visit.search = Future()
-                visit.search.set_result(self._find(analysis))
+        if wanted and analysis.view.usable and not visit.search and time - visit.attempted_at >= pace:
+            visit.attempts, visit.attempted_at = visit.attempts + (not held), time
+            visit.search = self._searcher.submit(self._find, analysis)
         if visit.search and visit.search.done():
             search, visit.search = visit.search, None
             self._accept(visit, search.result(), time)
@@ -177,7 +165,8 @@ class Identification:
                 vouches_for(proof, found.codes) for proof in analysis.proofs.get(track, ())
             ):
                 visit.live_tracks.add(track)
-        if matching or (analysis.blinking and time - visit.confirmed_at <= HOLD):
+        visit.agreeing = bool(matching) if analysis.view.usable else visit.agreeing
+        if matching or (analysis.blinking and visit.agreeing and time - visit.confirmed_at <= HOLD):
             visit.confirmed_at = time
         if time - visit.confirmed_at > HOLD:
             return None

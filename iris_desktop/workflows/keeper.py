@@ -87,15 +87,16 @@ class Keeper:
         if roster.unreadable:
             self._rebuilding = Thread(target=self._rebuild, args=(roster,), name="rebuild", daemon=True)
             self._rebuilding.start()
+        self._fresh_at, self.roster = time.monotonic(), roster
         return roster
 
     def _keep(self, roster: Roster) -> None:
         roster.strictness = self._settings.strictness
-        roster.refresh()
-        self._fresh_at, self._error, self.roster = time.monotonic(), None, roster
-        if self._unwritten or self._fresh_at - self._pruned_at > PRUNE_EVERY:
+        if self._unwritten or time.monotonic() - self._pruned_at > PRUNE_EVERY:
             self._write(roster.gallery, list(self._unwritten))
-            self._pruned_at = self._fresh_at
+            self._pruned_at = time.monotonic()
+        roster.refresh()
+        self._fresh_at, self._error = time.monotonic(), None
 
     def _write(self, gallery: "Gallery", events: list[Event]) -> None:
         with gallery.edit() as edit:

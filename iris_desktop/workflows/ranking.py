@@ -10,6 +10,7 @@ from iris_desktop.arrays import Array
 from iris_desktop.gallery.records import Person
 from iris_desktop.methods import colour_pdf, hamming, wavelet_scan
 from iris_desktop.methods.catalogue import COLOUR_PDF, IRIS_CODE, METHODS, WAVELET_SCAN, Method
+from iris_desktop.parallel import Inline
 from iris_desktop.workflows.roster import Roster
 from iris_desktop.workflows.sighting import Sighting
 
@@ -52,7 +53,7 @@ class Ranker:
 
     def __init__(self, roster: Roster, trainer: Executor | None = None) -> None:
         """With a `trainer`, the wavelet network trains there and plain distance stands in meanwhile."""
-        self._roster, self._trainer = roster, trainer
+        self._roster, self._trainer = roster, trainer or Inline()
         self._edition = -1
         self._features: dict[str, _Features] = {}
         self._network: Future[wavelet_scan.Network] | None = None
@@ -67,13 +68,7 @@ class Ranker:
 
     def _trained(self, features: _Features) -> wavelet_scan.Network | None:
         if self._network is None:
-            if self._trainer:
-                self._network = self._trainer.submit(
-                    wavelet_scan.fixed_length_network, features.values, features.owners
-                )
-            else:
-                self._network = Future()
-                self._network.set_result(wavelet_scan.fixed_length_network(features.values, features.owners))
+            self._network = self._trainer.submit(wavelet_scan.fixed_length_network, features.values, features.owners)
         return self._network.result() if self._network.done() else None
 
     def _distances(self, method: Method, eyes: Sequence[Sighting], people: tuple[str, ...]) -> Array:

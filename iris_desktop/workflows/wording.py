@@ -29,6 +29,7 @@ INSTRUCTIONS = {
     "too_dark": "More light, please",
     "too_bright": "Turn away from the light",
     "glare": "Tilt your glasses",
+    "reflections": "Turn from the window",
     "looking_away": "Look into the camera",
     "moving": "Hold still",
     "blurred": "Hold still",
@@ -48,7 +49,9 @@ def explain(reasons: Iterable[str]) -> str:
 
 def advice(reasons: tuple[str, ...]) -> str:
     """What to tell an operator whose enrolment has failed."""
-    hopeless = {"too_small", "too_dark", "blurred", "low_contrast", "no_texture", "unsteady"} & set(reasons)
+    hopeless = {"too_small", "too_dark", "reflections", "blurred", "low_contrast", "no_texture", "unsteady"} & set(
+        reasons
+    )
     if hopeless:
         return f"{explain(reasons)} {REMEDIES}"
     instruction = INSTRUCTIONS.get(reasons[0])

@@ -17,12 +17,14 @@ ALL = np.full(128, 2**64 - 1, np.uint64)
 
 
 def _code(seed):
-    return IrisCode(np.random.default_rng(seed).integers(0, 2**64, 128, np.uint64), ALL, 9.0, 100.0)
+    return IrisCode(np.random.default_rng(seed).integers(0, 2**64, 128, np.uint64), ALL, 9.0, 0.0)
 
 
 def _like(code, agreement):
     """A code that agrees with this one by about so many standard deviations."""
-    flips = np.random.default_rng(int(code.bits[0] % 999)).random((128, 64)) < 0.5 * (1 - agreement / 30)
+    flips = np.random.default_rng([int(code.bits[0] % 999), int(10 * agreement)]).random((128, 64)) < 0.5 * (
+        1 - agreement / 30
+    )
     return replace(code, bits=code.bits ^ np.packbits(flips, axis=1).view(np.uint64)[:, 0])
 
 
@@ -78,6 +80,19 @@ def test_what_is_common_to_the_gallery_is_discounted():
     probe = _code(1)
     alone, crowd = _index(a=_like(probe, 9.3)), _index(a=_like(probe, 9.3), b=_like(probe, 7.9))
     assert (_decide(alone, probe).person_id, _decide(crowd, probe).person_id) == ("a", None)
+
+
+def test_what_two_dark_eyes_of_one_face_share_is_discounted():
+    left = replace(_code(1), reflection=0.1)
+    index = _index(a=_like(_like(left, 22), 15))
+    partners = replace(_code(2), reflection=0.1), _like(left, 13)
+    assert [_decide(index, left, right).person_id for right in partners] == ["a", None]
+
+
+@pytest.mark.parametrize(("enrolled", "probe", "name"), [(0.7, 0.7, None), (0.7, 0.2, "a"), (np.nan, np.nan, None)])
+def test_a_reflection_in_both_pictures_raises_the_threshold(enrolled, probe, name):
+    index = _index(a=replace(_like(_code(1), 10.5), reflection=enrolled))
+    assert _decide(index, replace(_code(1), reflection=probe)).person_id == name
 
 
 def test_the_short_list_finds_a_weak_match_in_a_large_gallery():

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from iris_desktop.parallel import in_order
+from iris_desktop.segmentation.quality import measure_quality
 from iris_desktop.synthetic.anatomy import Pose, random_anatomy
 from iris_desktop.synthetic.eye import draw_eye
 from iris_desktop.synthetic.lens import Damage, photograph, to_picture
@@ -61,7 +62,7 @@ def test_camera_table(diameter, focus, light):
         (entry.eye, is_second(entry), code)
         for (entry, _, _), code in zip(upol(), in_order(shoot, range(len(pictures))), strict=True)
     ]
-    lightness = {entry.eye: eye.texture.brightness for entry, _, eye in upol()}
+    lightness = {entry.eye: measure_quality(eye).values["exposure"] for entry, _, eye in upol()}
     everyone = sorted(lightness, key=lightness.get)
     trial, cells = Trial((eye, code) for eye, second, code in rows if second), []
     for group in (set(everyone), set(everyone[: len(everyone) // 3])):

@@ -46,7 +46,7 @@ def _dark_code(number, shape, level):
     return code_in(photograph(lit, Damage(noise=1), np.random.default_rng(number)))
 
 
-@pytest.mark.parametrize("level", [5, 10, 20, 30])
+@pytest.mark.parametrize("level", [5, 7, 10, 20, 30])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_a_shared_reflection_gives_no_wrong_name(shape, level):
     eyes = [entry.eye for entry, _, _ in upol()]

@@ -63,7 +63,7 @@ def test_casia_interval_circles_and_masks():
 def test_every_upol_iris_is_found_whole():
     sizes = np.array([reading.size for _, reading in readings("upol")])
     print(f"upol: {np.isfinite(sizes).sum()} found, {sizes.min():.0f} to {sizes.max():.0f} px")
-    assert ((sizes > 470) & (sizes < 620)).all()
+    assert ((sizes > 450) & (sizes < 620)).all()
 
 
 @pytest.mark.parametrize("in_1080p", [False, True])

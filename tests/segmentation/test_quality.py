@@ -6,8 +6,9 @@ import pytest
 from iris_desktop.segmentation.quality import LIMITS
 from iris_desktop.synthetic.acting import close_up
 from iris_desktop.synthetic.anatomy import Glint, Pose
-from iris_desktop.synthetic.face import EYE_OFFSET, Stance, film
+from iris_desktop.synthetic.face import EYE_OFFSET, Stance, film, random_face
 from iris_desktop.synthetic.lens import Damage, photograph
+from iris_desktop.synthetic.texture import smooth_noise
 from iris_desktop.workflows.sighting import view_still
 from iris_desktop.workflows.wording import INSTRUCTIONS
 from tests.people import eye_photo, face
@@ -27,7 +28,15 @@ def _blank_iris():
     return close_up(replace(face(2), eyes=(blank, blank)))
 
 
+def _mirrored_room():
+    dark = random_face(2, lightness=0)
+    room = 0.09 * (smooth_noise(np.random.default_rng(0), (64, 512), 16) > 0)[..., None]
+    eye = replace(dark.eyes[0], iris=dark.eyes[0].iris + np.float32(room))
+    return close_up(replace(dark, eyes=(eye, eye)))
+
+
 FAULTS = {
+    "reflections": _mirrored_room,
     "too_small": lambda: close_up(face(2), radius=18),
     "covered": lambda: _posed(openness=0.36),
     "too_dark": lambda: _damaged(gain=(0.08,) * 3),
