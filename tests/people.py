@@ -4,6 +4,7 @@ from functools import cache
 
 import cv2
 
+from iris_desktop.benchmarks.inputs import write_video
 from iris_desktop.capture.source import Frame
 from iris_desktop.gallery.records import Person
 from iris_desktop.synthetic.acting import close_up, cooperating
@@ -48,13 +49,7 @@ def visit(who, seconds, start=0.0, seed=1):
 
 
 def saved_video(path, pictures):
-    writer = cv2.VideoWriter()
-    for picture in pictures:
-        if not writer.isOpened():
-            writer.open(str(path), cv2.VideoWriter.fourcc(*"MJPG"), RATE, picture.shape[1::-1])
-        writer.write(picture)
-    writer.release()
-    return path
+    return write_video(path, pictures, RATE)
 
 
 def enrolled(roster, number, **details):

@@ -1,6 +1,6 @@
 """Rendered input for the benchmarks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import cv2
@@ -26,12 +26,12 @@ def visit(frames: int, size: tuple[int, int] = FULL_HD, present: bool = True) ->
     return (film(VISITOR if present else None, cooperating(at / RATE, size, radius), size, at) for at in range(frames))
 
 
-def write_video(path: Path, pictures: Iterator[Picture]) -> Path:
+def write_video(path: Path, pictures: Iterable[Picture], rate: int = RATE) -> Path:
     """Motion JPEG, as a camera sends it."""
     writer = cv2.VideoWriter()
     for picture in pictures:
         if not writer.isOpened():
-            writer.open(str(path), cv2.VideoWriter.fourcc(*"MJPG"), RATE, picture.shape[1::-1])
+            writer.open(str(path), cv2.VideoWriter.fourcc(*"MJPG"), rate, picture.shape[1::-1])
         writer.write(picture)
     writer.release()
     return path

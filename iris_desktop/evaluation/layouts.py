@@ -5,6 +5,7 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 import charset_normalizer
 
@@ -55,6 +56,8 @@ def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
 def _from_table(path: Path) -> list[Labelled]:
     header, rows = _table(path)
     labelled: dict[str, Labelled] = {}
+    # macOS and Windows spell accents differently, so a name and its label may differ in that alone.
+    present = {normalize("NFC", os.path.normpath(file)): file for file in files_under(path.parent)}
     for line, row in rows:
         if not any(row) or [cell.casefold() for cell in row] == header:
             continue
@@ -62,7 +65,8 @@ def _from_table(path: Path) -> list[Labelled]:
         if not (cells.get("file") and cells.get("eye")):
             raise DataSetError(f"{path}, line {line}: a row needs both a file and an eye.")
         file = os.path.join(path.parent, cells["file"].replace("\\", "/"))
-        if not os.path.isfile(file):
+        file = file if os.path.isfile(file) else present.get(normalize("NFC", os.path.normpath(file)), "")
+        if not file:
             raise DataSetError(f"{path}, line {line}: there is no file '{cells['file']}'.")
         entry = Labelled(file, cells["eye"], cells.get("session") or "1")
         if labelled.setdefault(file, entry) != entry:

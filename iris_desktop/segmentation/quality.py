@@ -1,6 +1,7 @@
 """How fit an eye is for matching, after ISO/IEC 29794-6 where it applies."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from math import acos, degrees, hypot, inf, sqrt
 
 import cv2
@@ -12,6 +13,7 @@ from iris_desktop.segmentation.eye import Eye
 RADIUS = 48  # pixels; every iris is measured at this size, so that limits hold at any distance
 EDGE_SHARE = 0.02  # focus is read off this share of strongest edges, which noise does not reach
 REBLUR = 2.0  # pixels
+NOISE_GAIN = 0.159  # median size of the fine detail in white noise of unit variance
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ LIMITS = (
     Limit("pupil ratio", "%", 12, 75, "pupil_size", "The pupil is too wide or too narrow."),
     Limit("contrast", "%", 1.5, inf, "low_contrast", "The iris barely stands out from the white of the eye."),
     Limit("texture", "× noise", 1.25, inf, "no_texture", "The iris shows no pattern above the camera's noise."),
+    Limit("coarseness", "× fine", 1.75, inf, "no_texture", "The iris shows no pattern above the camera's noise."),
 )
 MIN_DIAMETER = LIMITS[0].low
 
@@ -53,7 +56,7 @@ class Quality:
 
     @property
     def reasons(self) -> tuple[str, ...]:
-        return tuple(limit.reason for limit in LIMITS if self.margin(limit) < 0)
+        return tuple(dict.fromkeys(limit.reason for limit in LIMITS if self.margin(limit) < 0))
 
     @property
     def usable(self) -> bool:
@@ -80,21 +83,26 @@ def _blur_by_direction(grey: Array) -> list[float]:
     return [REBLUR / sqrt(max((sharp / (soft + 1e-6)) ** 2 - 1, 0.01)) for sharp, soft in zip(*slopes, strict=True)]
 
 
-def _band(grey: Array) -> Array:
-    """The sizes of detail that the code reads."""
-    return cv2.GaussianBlur(grey, (5, 5), 0.8) - cv2.GaussianBlur(grey, (9, 9), 1.6)
+def _texture_and_coarseness(native: Array, small: Array, mask: Array, zoom: float) -> tuple[float, float]:
+    """The detail that the code reads, over the sensor's noise; and detail twice that size, over it.
 
-
-def _texture_over_noise(native: Array, small: Array, mask: Array, zoom: float) -> float:
-    inner = cv2.erode(cv2.resize(mask, small.shape[::-1], interpolation=cv2.INTER_NEAREST), np.ones((5, 5))).view(bool)
+    Compression hides noise from the first measure. But noise, and a sensor's fixed pattern, are weak in coarse detail
+    where an iris is strong, so the second still shows them.
+    """
+    near = cv2.resize(mask, small.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    inner = cv2.erode(near, np.ones((7, 7))).view(bool)
     if inner.sum() < 50:
-        return 0.0
-    # Immerkær's (1996) estimate. The floor stands for rounding, and for compression that hides the noise.
+        return 0.0, 0.0
+    weight = cv2.erode(near, np.ones((3, 3))).astype(np.float32)  # so that the pupil and the sclera do not bleed in
+    blurs = [
+        cv2.GaussianBlur(small * weight, (size, size), sigma) / (cv2.GaussianBlur(weight, (size, size), sigma) + 1e-6)
+        for size, sigma in ((5, 0.8), (9, 1.6), (17, 3.2))
+    ]
+    fine, coarse = (float(np.median(np.abs(sharper - softer)[inner])) for sharper, softer in pairwise(blurs))
+    # Immerkær's (1996) estimate, with a floor for rounding.
     taps = np.array([1.0, -2.0, 1.0])
     noise = hypot(cv2.mean(np.abs(cv2.sepFilter2D(native, -1, taps, taps)), mask)[0] * 1.2533 / 6 * min(zoom, 1.4), 0.5)
-    return float(np.median(np.abs(_band(small)[inner]))) / (
-        0.6745 * 0.236 * noise
-    )  # 0.236: the band's gain on white noise
+    return fine / (NOISE_GAIN * noise), 2 * coarse / (fine + 1e-6)
 
 
 def _share(part: Array, whole: Array) -> float:
@@ -111,6 +119,7 @@ def measure_quality(eye: Eye) -> Quality:
     uncovered, mask = eye.ring & ~eye.occlusion.lids, eye.mask.view(np.uint8)
     iris = cv2.mean(grey, mask)[0]
     sclera = cv2.mean(grey, (eye.occlusion.clear & ~eye.disc).view(np.uint8))[0]
+    texture, coarseness = _texture_and_coarseness(native, small, mask, zoom)
     squeeze = min(hypot(limbus.a, limbus.b), 1)
     whole_ring = np.pi * (limbus.r**2 - eye.region.local(eye.pupil).r ** 2)
     return Quality(
@@ -126,6 +135,7 @@ def measure_quality(eye: Eye) -> Quality:
             "focus": 100 * min(blurs) / RADIUS,
             "pupil ratio": 100 * eye.pupil.r / eye.limbus.r,
             "contrast": 100 * abs(sclera - iris) / (sclera + iris + 1),
-            "texture": _texture_over_noise(native, small, mask, zoom),
+            "texture": texture,
+            "coarseness": coarseness,
         }
     )

@@ -47,7 +47,7 @@ def test_native_names_and_folders_tell_whose_eye_it_is(names, tmp_path):
     "table",
     [
         "file,eye,session\nd/a.png,1,1\nd/b.png,1,2\nd/é.png,2,1\n",
-        'My eyes\r\n\r\n Session ;"File"; EYE\r\n1;d\\a.png; 1\r\n;;\r\n2;"d\\b.png";1\r\n1;d\\é.png;2\r\n',
+        'My eyes\r\n\r\n Session ;"File"; EYE\r\n1;d\\a.png; 1\r\n;;\r\n2;"d\\b.png";1\r\n1;d\\e\u0301.png;2\r\n',
     ],
 )
 def test_a_labels_file_is_read_as_spreadsheets_save_it(table, encoding, tmp_path):

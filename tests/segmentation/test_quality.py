@@ -57,5 +57,11 @@ def test_each_fault_gives_its_reason(reason):
     assert reason in view_still(FAULTS[reason]()).reasons
 
 
+def test_a_sensors_fixed_pattern_is_no_texture_even_after_compression():
+    pattern = np.random.default_rng(0).normal(0, 3, (480, 640, 1))
+    picture = np.uint8(np.clip(_blank_iris() + pattern, 0, 255))
+    assert "no_texture" in view_still(photograph(picture, Damage(jpeg_quality=75), np.random.default_rng(0))).reasons
+
+
 def test_every_reason_has_an_instruction():
     assert {limit.reason for limit in LIMITS} <= INSTRUCTIONS.keys()
