@@ -14,6 +14,7 @@ SEARCH_SIDE = 96  # pixels across the short side during the search
 PUPIL_RATIOS = (0.16, 0.7)
 WHOLE_CIRCLE = turn(32)
 SIDE_ARCS = np.array([angle for angle in turn(64) if -0.45 < np.sin(angle) < 0.7])  # where lids seldom reach
+SLOPE_SHARE = 0.45  # of the gradual rise that is taken off; chosen for agreement with the network
 OUTVOTE_LIMIT = 0.5  # rise in root brightness past which one stretch of edge counts no more
 
 
@@ -21,8 +22,10 @@ def operator(brightness: Array, xs: Array, ys: Array, radii: Array, angles: Arra
     """The largest G(r) * d/dr of the mean brightness on a circle, over these centres and radii (eq. 1)."""
     dx, dy = (np.outer(radii, along(angles)).astype(np.float32).ravel() for along in (np.cos, np.sin))
     rings = cv2.remap(brightness, xs[:, None] + dx, ys[:, None] + dy, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    rises = np.minimum(np.diff(rings.reshape(len(xs), len(radii), -1), axis=1), OUTVOTE_LIMIT).mean(2)
-    response = cv2.GaussianBlur(rises, (5, 1), 0.8) * radii[1:] ** 0.25  # or a knot of lashes beats the pupil
+    rises = np.diff(rings.reshape(len(xs), len(radii), -1), axis=1)
+    # A knot of lashes darkens gradually and only in places, and is small. An iris steps up all around.
+    steps = cv2.GaussianBlur(np.minimum(rises, OUTVOTE_LIMIT).mean(2), (5, 1), 0.8)
+    response = (steps - SLOPE_SHARE * cv2.blur(steps, (9, 1))) * radii[1:] ** 0.25
     centre, step = np.unravel_index(response.argmax(), response.shape)
     return float(response[centre, step]), Circle(
         float(xs[centre]), float(ys[centre]), float(radii[step : step + 2].mean())
@@ -41,9 +44,8 @@ def segment_by_operator(picture: Picture) -> Eye:
     """Always gives one eye, with nothing masked: the operator cannot tell that there is none."""
     zoom = SEARCH_SIDE / min(picture.shape[:2])
     grey = cv2.resize(picture[..., 2], None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
-    brightness = np.sqrt(
-        cv2.morphologyEx(grey, cv2.MORPH_OPEN, np.ones((5, 5))).astype(np.float32)
-    )  # opening drops glints
+    without_glints = cv2.morphologyEx(grey, cv2.MORPH_OPEN, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5)))
+    brightness = np.sqrt(without_glints.astype(np.float32))
     ys, xs = np.mgrid[6 : grey.shape[0] - 6 : 1.5, 6 : grey.shape[1] - 6 : 1.5].astype(np.float32).reshape(2, -1)
     parts = np.array_split(np.arange(len(xs)), len(xs) // 1000 + 1)
     radii = np.arange(4.0, SEARCH_SIDE / 2 + 2)

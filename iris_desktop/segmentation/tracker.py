@@ -10,7 +10,7 @@ from iris_desktop.segmentation.outline import Outline, read_outline
 from iris_desktop.segmentation.pyramid import Pyramid
 
 STILL_OPEN = 0.6  # belief that keeps an eye, lower than the one that finds it so that the circles do not flicker
-CLOSED = 0.9
+CLOSED = 0.5
 MISSING_SECONDS = 0.4  # how long a track outlives its eye
 CLOSED_SECONDS = 1.5
 QUICK_RADIUS = 30  # pixels; with no eye in view, irises this large are looked for in every frame

@@ -27,6 +27,7 @@ def time_window(launch: Launch, warm_up: float, seconds: float, each_second: Cal
     app = application(settings)
     with closing(Link(launch, settings)) as link:
         window = open_window(link)
+        window.resize(1920, 1080)
         start = beat = time.monotonic() + warm_up
         seen = -1
 
