@@ -40,7 +40,7 @@ def in_order(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[
     try:
         for item in items:
             running.append(pool.submit(work, item))
-            if len(running) > 2 * workers:
+            if len(running) > 6 * workers:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -35,8 +35,8 @@ def median_time(name: str, work: Callable[[T], object], items: Iterable[T]) -> F
     return Figure(name, float(np.median(times(work, items))), "ms")
 
 
-def resident_megabytes() -> float:
-    """NaN where the system has no /proc."""
-    status = Path("/proc/self/status")
+def resident_megabytes(kind: str = "VmRSS", process: int | str = "self") -> float:
+    """A line of /proc's status: RssAnon leaves out shared libraries, VmHWM is the peak. NaN where there is none."""
+    status = Path(f"/proc/{process}/status")
     lines = status.read_text().splitlines() if status.exists() else []
-    return next((int(line.split()[1]) / 1024 for line in lines if line.startswith("VmRSS")), float("nan"))
+    return next((int(line.split()[1]) / 1024 for line in lines if line.startswith(kind)), float("nan"))

@@ -11,7 +11,7 @@ import cv2
 
 from iris_desktop.api import Recogniser
 from iris_desktop.benchmarks import inputs
-from iris_desktop.benchmarks.figures import Figure, median_time
+from iris_desktop.benchmarks.figures import Figure, median_time, resident_megabytes
 from iris_desktop.synthetic.acting import cooperating
 from iris_desktop.synthetic.face import film
 
@@ -24,10 +24,9 @@ def _run(*words: str | Path, cores: int | None = None) -> tuple[float, float]:
     pin = (lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])) if cores else None
     start = time.perf_counter()
     process = subprocess.Popen([*COMMAND, *words], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, preexec_fn=pin)
-    status, peak = Path(f"/proc/{process.pid}/status"), float("nan")
+    peak = 0.0
     while process.poll() is None:
-        lines = status.read_text().splitlines() if status.exists() else []
-        peak = next((int(line.split()[1]) / 1024 for line in lines if line.startswith("VmHWM")), peak)
+        peak = max(peak, resident_megabytes("VmHWM", process.pid))
         time.sleep(0.005)
     if process.returncode > 1:
         raise subprocess.CalledProcessError(process.returncode, process.args)

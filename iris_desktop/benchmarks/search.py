@@ -53,7 +53,7 @@ def search(templates: int, baseline: bool = True) -> Iterator[Figure]:
             scan.value * templates / len(records),
             "ms",
         )
-    yield Figure("  memory of the process", resident_megabytes(), "MB")
+    yield Figure("  peak memory of the process", resident_megabytes("VmHWM"), "MB")
 
 
 def fill(path: str, templates: int) -> Iterator[Figure]:

@@ -14,10 +14,11 @@ WARM_UP = 5.0  # seconds
 
 def window(video: str, gallery: str, seconds: float, started: float) -> Iterator[Figure]:
     """`started` is when this process was launched, on the wall clock."""
-    memory, work = list[float](), list[float]()
+    memory, private, work = list[float](), list[float](), list[float]()
 
     def note() -> None:
         memory.append(resident_megabytes())
+        private.append(resident_megabytes("RssAnon"))
         work.append(time.process_time())
 
     times = time_window(Launch(video, gallery), WARM_UP, seconds, note)
@@ -33,3 +34,4 @@ def window(video: str, gallery: str, seconds: float, started: float) -> Iterator
     yield Figure("  load on one core", load, "%")
     for name, part in zip(("first", "middle", "last"), np.array_split(memory, 3), strict=True):
         yield Figure(f"  memory, {name} third", float(np.median(part)), "MB")
+    yield Figure("  memory without shared libraries, at the end", private[-1], "MB")

@@ -11,7 +11,7 @@ from iris_desktop.capture.camera import CameraError
 from iris_desktop.capture.recordings import STILL_SECONDS
 from iris_desktop.capture.source import Frame, Source, SourceError
 
-IDLE_RATE = 4  # frames decoded each second while nobody is in view
+IDLE_RATE = 3  # frames decoded each second while nobody is in view
 RETRY_SECONDS = 1.0
 SILENCE_SECONDS = 2.0  # a running camera that sends nothing for this long is lost
 

@@ -8,6 +8,7 @@ from iris_desktop.methods.vectors import euclidean
 
 SIDE = 40  # pixels
 KEPT_VARIANCE = 0.95
+MAX_BASIS = 256  # irises, evenly spaced through a larger gallery, from which the components are found
 
 
 def grey_vector(picture: Picture, mask: Mask) -> Array:
@@ -17,7 +18,11 @@ def grey_vector(picture: Picture, mask: Mask) -> Array:
 
 def distances(probes: Array, gallery: Array) -> Array:
     """Euclidean distance within the gallery's leading components."""
-    if not np.ptp(gallery, axis=0).any():
+    basis = gallery[:: -(-len(gallery) // MAX_BASIS)].astype(np.float64)
+    basis -= basis.mean(0)
+    variances, mixes = (part[..., ::-1] for part in np.linalg.eigh(basis @ basis.T))  # far smaller than the covariance
+    if variances[0] < 1e-6:
         return euclidean(probes, gallery)
-    mean, components = cv2.PCACompute(gallery, np.empty(0), retainedVariance=KEPT_VARIANCE)
-    return euclidean((probes - mean) @ components.T, (gallery - mean) @ components.T)
+    kept = np.searchsorted(np.cumsum(variances), KEPT_VARIANCE * variances.sum()) + 1
+    components = (basis.T @ mixes[:, :kept] / np.sqrt(variances[:kept])).astype(np.float32)
+    return euclidean(probes @ components, gallery @ components)

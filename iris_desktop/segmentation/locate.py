@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from iris_desktop.segmentation.finder import Sweep, propose, sweeps
 from iris_desktop.segmentation.geometry import Circle
-from iris_desktop.segmentation.outline import Outline, read_outline
+from iris_desktop.segmentation.outline import TYPICAL_PUPIL_RATIO, Outline, read_outline
 from iris_desktop.segmentation.pyramid import Pyramid
 
 MIN_RADIUS = 8.0  # pixels
@@ -18,6 +18,11 @@ def taken(circle: Circle, others: Sequence[Circle]) -> bool:
     return any(circle.distance(other) < EYE_SPACING * max(other.r, circle.r) for other in others)
 
 
+def _glint_in(small: Circle, pupil: Circle) -> bool:
+    """A ring light mirrored in a pupil looks like a tiny eye, and must give way to the eye around it."""
+    return small.r < 0.6 * pupil.r and small.distance(pupil) < pupil.r
+
+
 def worth_sweeping(sweep: Sweep, known: Sequence[Circle]) -> bool:
     return all(sweep.largest_radius * SIZE_RANGE > circle.r for circle in known)
 
@@ -27,12 +32,14 @@ def eyes_in_sweep(pyramid: Pyramid, sweep: Sweep, known: Sequence[Circle]) -> li
     found: list[Outline] = []
     rejections = 0
     for proposal in propose(sweep):
-        others = [*known, *(outline.limbus for outline in found)]
+        pupil = proposal.circle.scaled(TYPICAL_PUPIL_RATIO)
+        rivals = [outline for outline in found if not _glint_in(outline.limbus, pupil)]
+        others = [*known, *(outline.limbus for outline in rivals)]
         if taken(proposal.circle, others):
             continue
         outline = read_outline(pyramid, proposal.circle)
         if outline.open > SURE_EYE and outline.limbus.r >= MIN_RADIUS and not taken(outline.limbus, others):
-            found.append(outline)
+            found = [*rivals, outline]
         elif (rejections := rejections + 1) == MAX_REJECTIONS:
             break
     return found

@@ -9,8 +9,8 @@ from iris_desktop.arrays import Mask
 from iris_desktop.segmentation.outline import Outline
 from iris_desktop.segmentation.pyramid import Region
 
-LASH_LOGIT = -1.0  # these two balance lash and glint pixels caught against clean iris kept, on rendered eyes
-GLINT_LOGIT = -2.0
+LASH_LOGIT = -0.5  # these two balance lash and glint pixels caught against clean iris kept, on rendered eyes
+GLINT_LOGIT = -3.0
 BURNT_LEVEL = 250  # every channel at least this bright holds no texture, whatever the network says
 
 

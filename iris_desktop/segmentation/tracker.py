@@ -5,11 +5,11 @@ from itertools import count
 
 from iris_desktop.segmentation.finder import Sweep, sweeps
 from iris_desktop.segmentation.geometry import Circle
-from iris_desktop.segmentation.locate import EYE_SPACING, MIN_RADIUS, eyes_in_sweep, taken, worth_sweeping
+from iris_desktop.segmentation.locate import EYE_SPACING, MIN_RADIUS, SURE_EYE, eyes_in_sweep, taken, worth_sweeping
 from iris_desktop.segmentation.outline import Outline, read_outline
 from iris_desktop.segmentation.pyramid import Pyramid
 
-STILL_OPEN = 0.6  # belief that keeps an eye, lower than the one that finds it so that the circles do not flicker
+STILL_OPEN = 0.15  # belief that keeps an eye of unchanged size; low enough to follow a glance into the corner
 CLOSED = 0.5
 MISSING_SECONDS = 0.4  # how long a track outlives its eye
 CLOSED_SECONDS = 1.5
@@ -57,9 +57,10 @@ class Tracker:
         outline = read_outline(pyramid, track.limbus)
         track.outline, track.closed = None, outline.closed > CLOSED
         older = [other.limbus for other in self._tracks if other.outline and other.id < track.id]
+        needed = max(STILL_OPEN, outline.closed) if 0.8 < outline.limbus.r / track.limbus.r < 1.25 else SURE_EYE
         if track.closed:
             track.seen = time
-        elif outline.open > STILL_OPEN and outline.limbus.r >= MIN_RADIUS and not taken(outline.limbus, older):
+        elif outline.open > needed and outline.limbus.r >= MIN_RADIUS and not taken(outline.limbus, older):
             track.limbus, track.opened, track.seen, track.outline = outline.limbus, time, time, outline
 
     def _due_sweeps(self, pyramid: Pyramid) -> tuple[list[Sweep], Sweep | None]:

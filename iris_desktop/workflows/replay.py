@@ -11,7 +11,8 @@ from iris_desktop.segmentation.pyramid import Region
 from iris_desktop.workflows.analysis import Analysis
 
 SECONDS, BUDGET = 3.0, 80 * 2**20  # whichever is reached first
-BACKGROUND_BYTES = 2**20  # a larger frame is kept exactly only around its eyes; 1080p would take 560 MB whole
+WHOLE_BYTES = 2**20  # a larger frame is kept exactly only around its eyes; 1080p would take 560 MB whole
+BACKGROUND_BYTES = 2**18
 REACH = 2.2  # limbus radii
 
 
@@ -46,9 +47,8 @@ class Recent:
 
     def keep(self, analysis: Analysis) -> None:
         view = analysis.view
-        background = next(
-            level for level in map(view.pyramid.level, count()) if level.pixels.nbytes <= BACKGROUND_BYTES
-        )
+        most = WHOLE_BYTES if view.picture.nbytes <= WHOLE_BYTES else BACKGROUND_BYTES
+        background = next(level for level in map(view.pyramid.level, count()) if level.pixels.nbytes <= most)
         limbi = [sighting.eye.limbus for sighting in view.eyes if background.step > 1]
         eyes = tuple(view.pyramid.cut(limbus, REACH, limbus.r) for limbus in limbi)
         kept = Kept(analysis.frame.time, (view.picture.shape[1], view.picture.shape[0]), background.pixels, eyes)

@@ -12,7 +12,6 @@ from iris_desktop.segmentation.eye import WORKING_RADIUS, Eye, segment_eye
 from iris_desktop.segmentation.geometry import Circle
 from iris_desktop.segmentation.outline import read_outline
 from iris_desktop.segmentation.pyramid import Pyramid
-from iris_desktop.segmentation.tracker import STILL_OPEN
 from iris_desktop.workflows.sighting import Sighting
 
 CROP_REACH = 2.2  # limbus radii from the centre: room for a later segmenter to see the lids
@@ -44,4 +43,4 @@ def rebuilt(sample: Sample) -> Sample:
     except SourceError:
         return failed
     outline = read_outline(pyramid, Circle(*sample.details["limbus"]))
-    return replace(sample, templates=_templates(segment_eye(pyramid, outline))) if outline.open > STILL_OPEN else failed
+    return replace(sample, templates=_templates(segment_eye(pyramid, outline))) if outline.open > 0.5 else failed
