@@ -10,8 +10,8 @@ from math import log
 from iris_desktop.settings import Strictness
 
 TAIL_SHARE = 0.01
-TAIL_START = 4.9  # standard deviations; the highest 99th percentile of any development set
-TAIL_SCALE = 0.27
+TAIL_START = 4.9  # standard deviations; just above the highest 99th percentile of any development set
+TAIL_SCALE = 0.27  # the sets, each fitted on half its eyes, give 0.23 to 0.28
 
 MAX_ATTEMPTS = 30  # searches in one visit
 TESTS_PER_ATTEMPT = 3  # each eye, and both together

@@ -11,6 +11,7 @@ from iris_desktop.segmentation.pyramid import Pyramid
 from iris_desktop.segmentation.refine import LIMBUS, PUPIL, refine
 
 SEARCH_SIDE = 96  # pixels across the short side during the search
+MIN_LIMBUS = SEARCH_SIDE / 7  # radius; the operator is for close-ups, and smaller rings are mostly lashes
 PUPIL_RATIOS = (0.16, 0.7)
 WHOLE_CIRCLE = turn(32)
 SIDE_ARCS = np.array([angle for angle in turn(64) if -0.45 < np.sin(angle) < 0.7])  # where lids seldom reach
@@ -40,6 +41,20 @@ def _concentric(brightness: Array, first: Circle, low: float, high: float, angle
     return operator(brightness, first.x + dx, first.y + dy, np.arange(low, high), angles)
 
 
+def _paired(brightness: Array, strength: float, first: Circle) -> tuple[float, Circle, Circle]:
+    """A strong circle is the pupil in infrared and the limbus in colour; its better partner tells which."""
+    smallest, largest = PUPIL_RATIOS
+    inner, pupil = _concentric(brightness, first, max(4.0, first.r * smallest), first.r * largest, WHOLE_CIRCLE)
+    outer, limbus = _concentric(
+        brightness, first, max(first.r / largest + 1, MIN_LIMBUS), first.r / smallest, SIDE_ARCS
+    )
+    return (
+        (strength + inner, pupil, first)
+        if inner > outer and first.r >= MIN_LIMBUS
+        else (strength + outer, first, limbus)
+    )
+
+
 def segment_by_operator(picture: Picture) -> Eye:
     """Always gives one eye, with nothing masked: the operator cannot tell that there is none."""
     zoom = SEARCH_SIDE / min(picture.shape[:2])
@@ -47,17 +62,9 @@ def segment_by_operator(picture: Picture) -> Eye:
     without_glints = cv2.morphologyEx(grey, cv2.MORPH_OPEN, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5)))
     brightness = np.sqrt(without_glints.astype(np.float32))
     ys, xs = np.mgrid[6 : grey.shape[0] - 6 : 1.5, 6 : grey.shape[1] - 6 : 1.5].astype(np.float32).reshape(2, -1)
-    parts = np.array_split(np.arange(len(xs)), len(xs) // 1000 + 1)
-    radii = np.arange(4.0, SEARCH_SIDE / 2 + 2)
-    _, first = max(
-        (operator(brightness, xs[part], ys[part], radii, WHOLE_CIRCLE) for part in parts), key=lambda best: best[0]
-    )
-    # The strongest circle is the pupil in infrared and the limbus in colour; its better partner tells which.
-    inside = _concentric(
-        brightness, first, max(4.0, first.r * PUPIL_RATIOS[0]), first.r * PUPIL_RATIOS[1], WHOLE_CIRCLE
-    )
-    outside = _concentric(brightness, first, first.r / PUPIL_RATIOS[1] + 1, first.r / PUPIL_RATIOS[0], SIDE_ARCS)
-    found = (inside[1], first) if inside[0] > outside[0] else (first, outside[1])
+    radii, strips = np.arange(4.0, SEARCH_SIDE / 2 + 2), np.array_split(np.argsort(xs), len(xs) // 500 + 1)
+    strongest = (operator(brightness, xs[strip], ys[strip], radii, WHOLE_CIRCLE) for strip in strips)
+    _, *found = max((_paired(brightness, *one) for one in strongest), key=lambda pair: pair[0])
     pupil, limbus = (circle.mapped(1 / zoom, (1 / zoom - 1) / 2, (1 / zoom - 1) / 2) for circle in found)
 
     region = working_region(Pyramid(picture), limbus)
