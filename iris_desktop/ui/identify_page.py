@@ -25,7 +25,7 @@ PANEL_INTERVAL = 35  # ms between two panels' updates; they take turns, so that 
 
 def _ranking_cells(item: tuple[str, Ranking]) -> list[str]:
     name, ranking = item
-    cells = [f"{distance:.3g}  {person.name}" for person, distance in ranking]
+    cells = [f"{distance:{'.3g' if distance < 100 else '.0f'}}  {person.name}" for person, distance in ranking]
     return [METHODS[name].title, *cells, "", ""]
 
 
