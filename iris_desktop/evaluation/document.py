@@ -17,7 +17,7 @@ from iris_desktop.files import replacing
 
 STYLE = """body{font:15px/1.45 system-ui,sans-serif;max-width:72rem;margin:2rem auto;padding:0 1rem;color:#1b2430}
 table{border-collapse:collapse;margin:.5rem 0}
-th,td{padding:.3rem .8rem;border-bottom:1px solid #d5dbe3;text-align:right}
+th,td{padding:.3rem .8rem;border-bottom:1px solid #d5dbe3;text-align:right}td+td{white-space:nowrap}
 th:first-child,td:first-child{text-align:left}h2{font-size:1.1rem;margin:2rem 0 .2rem}p{margin:.2rem 0;color:#4a5565}
 figure{display:inline-block;margin:.4rem;vertical-align:top}figcaption{font-size:.8rem;max-width:500px;overflow-wrap:anywhere}"""
 LINE_STYLES = ("-", "--", "-.", ":")
