@@ -45,9 +45,13 @@ def _sqlite_engine(path: Path) -> sql.Engine:
 
 def _server_engine(url: sql.URL) -> sql.Engine:
     timeouts = {"connect_timeout": 3, "tcp_user_timeout": 3000, "keepalives_idle": 2, "keepalives_interval": 1}
+    encoding = {"client_encoding": "utf8"}  # a server set up with no locale would otherwise answer in bytes
     try:
         return sql.create_engine(
-            url.set(drivername="postgresql+psycopg"), connect_args=timeouts, pool_pre_ping=True, hide_parameters=True
+            url.set(drivername="postgresql+psycopg"),
+            connect_args=timeouts | encoding,
+            pool_pre_ping=True,
+            hide_parameters=True,
         )
     except ImportError as error:
         raise GalleryError("A shared gallery needs the 'postgres' extra: pip install '.[postgres]'") from error
