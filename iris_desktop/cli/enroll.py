@@ -10,7 +10,7 @@ from iris_desktop.cli.batch import each_result
 from iris_desktop.cli.console import REFUSED, Console
 from iris_desktop.cli.opening import roster_of
 from iris_desktop.errors import IrisError
-from iris_desktop.gallery.records import Person, checked_name
+from iris_desktop.gallery.records import Person, UnknownPersonError, checked_name
 from iris_desktop.workflows import enrolment
 from iris_desktop.workflows.enrolment import RefusedError, Shot
 from iris_desktop.workflows.recorded import shots_from
@@ -89,6 +89,6 @@ def run(arguments: Namespace, console: Console) -> None:
     person = None if arguments.add_to else Person(checked_name(arguments.words[0]))
     with roster_of(arguments, console, create=person is not None) as roster:
         if not (person := person or roster.people.get(arguments.add_to)):
-            raise IrisError(f"Nobody in the gallery has the ID {arguments.add_to}.")
+            raise UnknownPersonError(arguments.add_to)
         if outcomes := list(_outcomes(all_files(paths), roster, not arguments.no_liveness, console)):
             _save(roster, person, outcomes, console)

@@ -7,7 +7,7 @@ from iris_desktop.cli.console import Console
 from iris_desktop.cli.opening import open_gallery
 from iris_desktop.gallery.backup import Backup, write_backup
 from iris_desktop.gallery.database import SERVER_SCHEMES
-from iris_desktop.gallery.records import GalleryError, checked_name
+from iris_desktop.gallery.records import UnknownPersonError, checked_name
 from iris_desktop.gallery.store import Gallery
 
 
@@ -29,7 +29,7 @@ def rename(arguments: Namespace, console: Console) -> None:
     with open_gallery(arguments, console) as gallery:
         person = next((person for person in gallery.people() if person.id == arguments.id), None)
         if person is None:
-            raise GalleryError(f"Nobody in the gallery has the ID {arguments.id}.")
+            raise UnknownPersonError(arguments.id)
         with gallery.edit() as edit:
             edit.update_person(replace(person, name=name))
     console.say({"id": person.id, "name": name}, f"{person.name} is now {name}.")

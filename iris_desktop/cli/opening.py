@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from iris_desktop.cli.console import PASSPHRASE_VARIABLE, Console
-from iris_desktop.gallery.records import GalleryError, LockedGalleryError
+from iris_desktop.gallery.records import GalleryError, LockedGalleryError, UnknownPersonError
 from iris_desktop.gallery.store import Gallery
 from iris_desktop.settings import Settings
 
@@ -33,5 +33,5 @@ def roster_of(arguments: Namespace, console: Console, create: bool = False) -> I
     with open_gallery(arguments, console, create) as gallery:
         roster = open_roster(gallery, strictness, console.progress)
         if arguments.claim and arguments.claim not in roster.people:
-            raise GalleryError(f"Nobody in the gallery has the ID {arguments.claim}.")
+            raise UnknownPersonError(arguments.claim)
         yield roster

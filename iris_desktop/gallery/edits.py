@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, update
 
 from iris_desktop.gallery.keys import KeySlot
-from iris_desktop.gallery.records import Event, GalleryError, Person, Sample, checked_name
+from iris_desktop.gallery.records import Event, Person, Sample, UnknownPersonError, checked_name
 from iris_desktop.gallery.schema import crops, events, key_slots, people, samples, templates
 from iris_desktop.gallery.sealing import Seal
 
@@ -29,7 +29,7 @@ class Edit:
 
     def _require(self, person_id: str) -> None:
         if not self.is_present(people, person_id):
-            raise GalleryError(f"Nobody in the gallery has the ID {person_id}.")
+            raise UnknownPersonError(person_id)
 
     def _person_row(self, person: Person) -> dict[str, object]:
         details = asdict(replace(person, name=checked_name(person.name)))

@@ -23,6 +23,11 @@ class LockedGalleryError(GalleryError):
     """No key at hand opens the gallery, but a passphrase would."""
 
 
+class UnknownPersonError(GalleryError):
+    def __init__(self, person_id: str) -> None:
+        super().__init__(f"Nobody in the gallery has the ID {person_id}.")
+
+
 def new_id() -> str:
     return str(uuid4())
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from iris_desktop.errors import IrisError
-from iris_desktop.gallery.records import Event, GalleryError, Person, Sample
+from iris_desktop.gallery.records import Event, Person, Sample, UnknownPersonError
 from iris_desktop.matching.decision import group_irises
 from iris_desktop.methods.iris_code import VERSION, IrisCode
 from iris_desktop.workflows.roster import Roster
@@ -84,7 +84,7 @@ def add_samples(roster: Roster, person_id: str, shots: Sequence[Shot], replacing
     """Add to a person's samples, or put these in their place."""
     check_unknown(roster, shots, except_for=person_id)
     if person_id not in roster.people:
-        raise GalleryError(f"Nobody in the gallery has the ID {person_id}.")
+        raise UnknownPersonError(person_id)
     samples = _choose(shots, () if replacing else roster.codes(person_id))
     old = [sample.id for sample in roster.gallery.samples(person_id)] if replacing else []
     with roster.gallery.edit() as edit:
