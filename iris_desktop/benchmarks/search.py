@@ -54,7 +54,7 @@ def search(templates: int, baseline: bool = True) -> Iterator[Figure]:
             scan.value * templates / len(records),
             "ms",
         )
-    yield Figure("  peak memory of the process", resident_megabytes("VmHWM"), "MB")
+    yield Figure("  memory of the process", resident_megabytes(), "MB")
 
 
 def region_search(people: int) -> Iterator[Figure]:
@@ -85,6 +85,8 @@ def opening(path: str) -> Iterator[Figure]:
         cache = GalleryCache(gallery)
         yield Figure("  opening it", time.perf_counter() - start, "s")
         yield Figure("  memory a template", 1024 * (resident_megabytes() - before) / cache.extent.iris_templates, "KB")
-        yield median_time("  one more enrolment", lambda shots: enrol(cache, Person("Newcomer"), shots), newcomers)
+        yield median_time(
+            "  one more enrolment", lambda shots: enrol(cache, Person("Newcomer"), shots), newcomers, time.perf_counter
+        )
         eyes, ranker = view_still(close_up(inputs.VISITOR)).subject, Ranker(cache)
         yield median_time("  ranking by all methods", lambda _: ranker.rank(eyes), range(5))

@@ -17,8 +17,6 @@ from iris_desktop.methods.catalogue import IRIS_CODE, METHODS
 from iris_desktop.pipeline.analysis import Analyser
 from iris_desktop.pipeline.view import view_still
 from iris_desktop.segmentation.operator_only import segment_by_operator
-from iris_desktop.segmentation.pyramid import Pyramid
-from iris_desktop.segmentation.tracker import Tracker
 from iris_desktop.synthetic.acting import close_up
 from iris_desktop.synthetic.face import random_face
 from iris_desktop.workflows.from_files import largest_eye_template
@@ -52,16 +50,6 @@ def _tracked(scratch: Path) -> Iterator[Figure]:
     yield Figure("  frames on which the visitor was named", 100 * float(np.mean(named)), "%")
 
 
-def _untracked() -> Figure:
-    empty, trackers = np.full((*inputs.FULL_HD[::-1], 3), 90, np.uint8), [Tracker() for _ in range(20)]
-    for tracker in trackers:
-        tracker.update(Pyramid(empty), 0)
-    arrivals = zip(trackers, inputs.visit(len(trackers)), strict=True)
-    return median_time(
-        "finding both irises in an untracked 1080p frame", lambda pair: pair[0].update(Pyramid(pair[1]), 1), arrivals
-    )
-
-
 def stages(scratch: Path, folders: Sequence[Path]) -> Iterator[Figure]:
     rendered = [close_up(random_face(3000 + at), at) for at in range(STILLS)]
     yield from _stills("rendered 640 x 480", rendered)
@@ -71,4 +59,3 @@ def stages(scratch: Path, folders: Sequence[Path]) -> Iterator[Figure]:
         files = [file for file in all_files([folder]) if not is_video(file)]
         yield from _stills(folder.name, [read_picture(file) for file in files[:: max(1, len(files) // STILLS)]])
     yield from _tracked(scratch)
-    yield _untracked()

@@ -5,9 +5,10 @@ import os
 import platform
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 
@@ -16,8 +17,26 @@ import cv2
 from iris_desktop.benchmarks.figures import Figure
 from iris_desktop.parallel import cores
 
-DEFAULT_GROUPS = ("stages", "search", "gallery", "interfaces", "window")
-WITHOUT_AVX512 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}
+DEFAULT_GROUPS = ("frames", "stages", "search", "gallery", "start", "cores", "paper", "window")
+# Each library reads its own switch as it loads. MediaPipe has none, and keeps whatever the processor offers.
+WITHOUT_AVX512 = {
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+    "OPENBLAS_CORETYPE": "Haswell",
+    "OPENCV_CPU_DISABLE": "AVX512F,AVX512-COMMON,AVX512-SKX,AVX512-CLX,AVX512-ICL",
+    "OPENCV_IPP": "avx2",
+    "NUMBA_CPU_NAME": "haswell",
+    "NUMBA_CPU_FEATURES": "",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    folders: Sequence[Path]  # of real close-ups
+    templates: int
+    mediapipe: Path | None  # a Python that has it
+    portraits: Path | None
+    paper_set: Path | None
+    without_avx512: bool
 
 
 def hardware() -> str:
@@ -31,47 +50,86 @@ def hardware() -> str:
     return f"{names[0] if names else platform.processor()}, {cores()} cores, {software}"
 
 
-def _measure(name: str, arguments: tuple[object, ...], environment: dict[str, str]) -> list[Figure]:
-    os.environ.update(environment)
+def _has_avx512() -> bool:
+    return any(name.startswith("*AVX512") and not name.endswith("?") for name in cv2.getCPUFeaturesLine().split())
+
+
+@contextmanager
+def _environment(added: Mapping[str, str]) -> Iterator[None]:
+    before = dict(os.environ)
+    os.environ.update(added)
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)
+
+
+def _measure(name: str, arguments: tuple[object, ...]) -> list[Figure]:
     cv2.setNumThreads(1)
     module, function = name.split(".")
     return list(getattr(import_module(f"iris_desktop.benchmarks.{module}"), function)(*arguments))
 
 
-def run_benchmarks(groups: Sequence[str] | None, folders: Sequence[Path], templates: int) -> Iterator[Figure]:
+def _apart(benchmark: str, *arguments: object) -> list[Figure]:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_measure, benchmark, arguments).result()
+
+
+def _search(options: Options) -> Iterator[Figure]:
+    yield from _apart("search.search", options.templates)
+    if _has_avx512() and not options.without_avx512:
+        with _environment(WITHOUT_AVX512):
+            without = _apart("search.search", options.templates, False)[0]
+        yield replace(without, name="  the search without AVX-512")
+    yield from _apart("search.region_search", options.templates // 10)
+
+
+def _window(scratch: Path, seconds: float, present: bool) -> list[Figure]:
     from iris_desktop.benchmarks import inputs
 
-    groups = groups or DEFAULT_GROUPS
-    with tempfile.TemporaryDirectory(prefix="iris-bench-") as name:
-        scratch = Path(name)
-        # Scratch galleries keep their keys in the scratch folder, not in the user's keychain.
-        private = {"XDG_CONFIG_HOME": name, "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
-        if platform.system() == "Linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-            private["QT_QPA_PLATFORM"] = "offscreen"
+    gallery = scratch / "desk.db"
+    if not gallery.exists():
+        _apart("search.fill", str(gallery), 1000 * inputs.SAMPLES_EACH)
+    video = inputs.write_video(scratch / "visit.avi", inputs.visit(264 if present else 150, present=present))
+    return _apart("window.window", str(video), str(gallery), seconds, time.time())
 
-        def apart(benchmark: str, *arguments: object, **environment: str) -> list[Figure]:
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-                return pool.submit(_measure, benchmark, arguments, private | environment).result()
 
-        if "stages" in groups:
-            yield from apart("stages.stages", scratch, folders)
-        if "search" in groups:
-            yield from apart("search.search", templates)
-            if platform.machine() in ("x86_64", "AMD64"):
-                yield replace(apart("search.search", templates, False, **WITHOUT_AVX512)[0], name="  without AVX-512")
-            yield from apart("search.region_search", templates // 10)
-        if "gallery" in groups:
-            yield from apart("search.fill", f"{name}/large.db", templates)
-            yield from apart("search.opening", f"{name}/large.db")
-        if "interfaces" in groups:
-            yield from apart("interfaces.interfaces", name)
-        if "scale" in groups:
-            yield from apart("search.search", 10 * templates, False)
-            yield from apart("interfaces.scale", name)
-        if {"window", "soak"} & set(groups):
-            apart("search.fill", f"{name}/desk.db", 1000 * inputs.SAMPLES_EACH)
-            busy = inputs.write_video(scratch / "busy.avi", inputs.visit(264))
-            empty = inputs.write_video(scratch / "empty.avi", inputs.visit(150, present=False))
-            for group, video, seconds in (("window", busy, 20), ("window", empty, 10), ("soak", busy, 1200)):
-                if group in groups:
-                    yield from apart("window.window", str(video), f"{name}/desk.db", seconds, time.time())
+def _group(name: str, scratch: Path, options: Options) -> Iterator[Figure]:
+    match name:
+        case "frames":
+            yield from _apart("frames.desk_frames", scratch, options.mediapipe, options.portraits)
+        case "stages":
+            yield from _apart("stages.stages", scratch, options.folders)
+        case "search":
+            yield from _search(options)
+        case "gallery":
+            yield from _apart("search.fill", str(scratch / "large.db"), options.templates)
+            yield from _apart("search.opening", str(scratch / "large.db"))
+        case "start":
+            yield from _apart("interfaces.start", scratch)
+        case "cores":
+            yield from _apart("interfaces.cores", scratch)
+        case "paper":
+            yield from _apart("interfaces.paper", scratch, options.paper_set)
+        case "window":
+            yield from _window(scratch, 20, present=True)
+            yield from _window(scratch, 10, present=False)
+        case "scale":
+            yield from _apart("search.search", 10 * options.templates, False)
+            yield from _apart("interfaces.scale", scratch)
+        case "soak":
+            yield from _window(scratch, 1200, present=True)
+
+
+def run_benchmarks(groups: Sequence[str] | None, options: Options) -> Iterator[Figure]:
+    for group in groups or DEFAULT_GROUPS:
+        with tempfile.TemporaryDirectory(prefix="iris-bench-") as scratch:
+            # Scratch galleries keep their keys in the scratch folder, not in the user's keychain.
+            added = {"XDG_CONFIG_HOME": scratch, "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
+            if platform.system() == "Linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+                added["QT_QPA_PLATFORM"] = "offscreen"
+            if options.without_avx512 and _has_avx512():
+                added |= WITHOUT_AVX512
+            with _environment(added):
+                yield from _group(group, Path(scratch), options)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from iris_desktop.benchmarks.figures import Figure, resident_megabytes
+from iris_desktop.benchmarks.figures import Figure, private_megabytes, resident_megabytes
 from iris_desktop.live.launch import Launch
 from iris_desktop.ui.timing import time_window
 
@@ -18,7 +18,7 @@ def window(video: str, gallery: str, seconds: float, started: float) -> Iterator
 
     def note() -> None:
         memory.append(resident_megabytes())
-        private.append(resident_megabytes("RssAnon"))
+        private.append(private_megabytes())
         work.append(time.process_time())
 
     times = time_window(Launch(video, gallery), WARM_UP, seconds, note)

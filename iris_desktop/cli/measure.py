@@ -1,7 +1,7 @@
 """iris-desktop evaluate and bench"""
 
 from argparse import Namespace
-from dataclasses import asdict
+from dataclasses import asdict, fields
 
 from iris_desktop.cli.console import Console
 from iris_desktop.errors import IrisError
@@ -31,8 +31,9 @@ def evaluate(arguments: Namespace, console: Console) -> None:
 
 
 def bench(arguments: Namespace, console: Console) -> None:
-    from iris_desktop.benchmarks.suite import hardware, run_benchmarks
+    from iris_desktop.benchmarks.suite import Options, hardware, run_benchmarks
 
     console.say({"hardware": hardware()}, hardware())
-    for figure in run_benchmarks(arguments.only, arguments.folders, arguments.templates):
+    options = Options(**{option.name: getattr(arguments, option.name) for option in fields(Options)})
+    for figure in run_benchmarks(arguments.only, options):
         console.say(asdict(figure), str(figure))

@@ -71,12 +71,18 @@ def add_commands(commands: Any) -> None:
         "--only",
         nargs="+",
         metavar="GROUP",
-        choices=("stages", "search", "gallery", "interfaces", "window", "scale", "soak"),
+        choices=("frames", "stages", "search", "gallery", "start", "cores", "paper", "window", "scale", "soak"),
         help="%(choices)s; the last two run only when named",
     )
     bench.add_argument(
         "--templates", type=int, default=100_000, metavar="N", help="gallery size (default: %(default)s)"
     )
+    bench.add_argument(
+        "--mediapipe", type=Path, metavar="PYTHON", help="in frames, also time MediaPipe 0.10.14, which this Python has"
+    )
+    bench.add_argument("--portraits", type=Path, metavar="DIR", help="in frames, use these faces and not rendered ones")
+    bench.add_argument("--paper-set", type=Path, metavar="DIR", help="in paper, use this set and not a rendered one")
+    bench.add_argument("--without-avx512", action="store_true", help="switch it off in every library that allows that")
 
     doctor = command(
         commands, "doctor", "doctor:run", "Check the installation, the gallery and the camera.", "--gallery", "--source"
