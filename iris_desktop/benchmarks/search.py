@@ -41,6 +41,7 @@ def search(templates: int, baseline: bool = True) -> Iterator[Figure]:
         records = inputs.strangers(min(BATCH, templates - start), start)
         names = [str(start + at) for at in range(len(records))]
         register.irises.add(names, names, [record.tobytes() for record in records])
+    register.warm_up()
     probe = view_still(close_up(inputs.VISITOR)).eyes[0].code
     yield median_time(
         f"search of {templates:,} templates, all rotations",

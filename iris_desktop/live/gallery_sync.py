@@ -12,7 +12,6 @@ from iris_desktop.errors import IrisError
 from iris_desktop.gallery.records import Event, GalleryError, ReplacedGalleryError
 from iris_desktop.live.state import GalleryStatus
 from iris_desktop.logs import presentable
-from iris_desktop.methods import hamming
 from iris_desktop.progress import T
 from iris_desktop.settings import Settings
 from iris_desktop.workflows.gallery_cache import GalleryCache
@@ -94,7 +93,7 @@ class GallerySync:
         except BaseException:
             gallery.close()
             raise
-        hamming.warm_up()
+        cache.warm_up()
         gc.freeze()  # a full collection over every imported library and every person would stall the window
         self._fresh_at, self._cache = time.monotonic(), cache
         return cache

@@ -8,7 +8,7 @@ import numpy as np
 
 from iris_desktop.arrays import Array
 from iris_desktop.matching.threshold import IRIS_TAIL, REGION_TAIL, Tail
-from iris_desktop.methods import eye_region, hamming, iris_code
+from iris_desktop.methods import eye_region, hamming, iris_code, short_code
 from iris_desktop.methods.eye_region import RegionCode
 from iris_desktop.methods.iris_code import IrisCode
 from iris_desktop.segmentation.eye import Eye
@@ -43,8 +43,8 @@ class IrisMatcher:
 
     decode = staticmethod(IrisCode.from_bytes)
     compare = staticmethod(hamming.agreement)
-    short_codes = staticmethod(hamming.short_codes)
-    skim = staticmethod(hamming.skim)
+    short_codes = staticmethod(short_code.short_codes)
+    skim = staticmethod(short_code.skim)
 
     @staticmethod
     def encode(eye: Eye, quality: Quality) -> IrisCode | None:

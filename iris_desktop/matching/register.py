@@ -5,9 +5,13 @@ from collections.abc import Mapping, Sequence
 from iris_desktop.matching.fusion import Extent, Face, Policy, Verdict, fuse
 from iris_desktop.matching.index import Index
 from iris_desktop.matching.matchers import IRIS, REGION, Codes
+from iris_desktop.methods import kernels
 
 VERSIONS = (IRIS.version, REGION.version)
 STANDARD = Policy()
+SKIMS_PER_COMPARISON = 9  # templates skimmed in the time that one is compared in full
+# What a station or a program is taken to need. It has the loops compiled from 18,000 templates, or 10 ms a search.
+USUAL_SEARCHES = 100
 
 Entry = tuple[str, str, Mapping[str, bytes | None]]  # a sample's id, its person's, and its templates by version
 
@@ -47,6 +51,11 @@ class Register:
     def samples_of(self, person: str) -> list[Codes]:
         irises, regions = self.irises.codes_of(person), self.regions.codes_of(person)
         return [Codes(irises.get(sample), regions.get(sample)) for sample in dict.fromkeys([*irises, *regions])]
+
+    def warm_up(self, searches: int = USUAL_SEARCHES) -> None:
+        """Spends a second now, if this many searches would win it back."""
+        templates = len(self.irises)
+        kernels.prepare_for(searches * (min(templates, IRIS.short_list) + templates // SKIMS_PER_COMPARISON))
 
     def search(self, face: Face, policy: Policy = STANDARD) -> Verdict:
         irises = [self.irises.search(eye.iris) for eye in face if eye.iris and len(self.irises)]

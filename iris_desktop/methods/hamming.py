@@ -11,13 +11,16 @@ from typing import TypeVar
 import numpy as np
 
 from iris_desktop.arrays import Array
-from iris_desktop.methods.iris_code import COLUMNS, FEW_BITS, RECORD, SECTOR_WIDTH, SHORT_STEP, TURN, IrisCode
+from iris_desktop.methods import kernels
+from iris_desktop.methods.iris_code import COLUMNS, FEW_BITS, RECORD, SECTOR_WIDTH, SECTORS, SHIFTS, TURN, IrisCode
 
 Score = TypeVar("Score", float, Array)
 
 FULL_AGREEMENT = 30.0  # beyond what any code reaches against itself
 
-_ROTATIONS = (np.arange(COLUMNS) + np.arange(-TURN, TURN + 1)[:, None]) % COLUMNS
+ROTATIONS = (np.arange(COLUMNS) + np.arange(-TURN, TURN + 1)[:, None]) % COLUMNS
+# NumPy is slow to sum along a short axis, so a sector's counts are summed by a product with this.
+_EACH_BAND = np.tile(np.eye(2, dtype=np.float32), (SECTOR_WIDTH, 1))
 
 
 @dataclass(frozen=True)
@@ -35,57 +38,55 @@ def as_records(codes: Sequence[IrisCode]) -> Array:
     return np.frombuffer(bytearray(b"".join(code.to_bytes() for code in codes)), RECORD)
 
 
-def _counts(probe: IrisCode, records: Array) -> tuple[Array, Array]:
-    from iris_desktop.methods import kernels
+def _best_shifts(leads: Array) -> Array:
+    """Records x sectors. The whole code takes one shift, from which each sector may slip a column if that is better."""
+    slipped = np.maximum(np.maximum(leads[:-2], leads[1:-1]), leads[2:])
+    whole = slipped.sum(1, dtype=np.int16).argmax(0) + 1
+    own, before, after = leads[whole + np.array([[0], [-1], [1]]), :, np.arange(len(whole))]
+    return whole[:, None] + np.where(after > np.maximum(own, before), 1, np.where(before > own, -1, 0))
 
-    bits, masks = np.ascontiguousarray(records["bits"]), np.ascontiguousarray(records["mask"])
-    return tuple(kernels.tally(probe.bits[_ROTATIONS], probe.mask[_ROTATIONS], bits, masks))
+
+def _aligned(probe: IrisCode, records: Array) -> tuple[Array, Array]:
+    """Records x sectors x words at the best alignment: the compared bits that differ, and all those compared."""
+    turned = [words[ROTATIONS].reshape(SHIFTS, SECTORS, SECTOR_WIDTH) for words in (probe.bits, probe.mask)]
+    bits, mask = (records[field].reshape(-1, SECTORS, SECTOR_WIDTH) for field in ("bits", "mask"))
+    sectors = _best_shifts(kernels.sector_leads(*turned, bits, mask)) * SECTORS + np.arange(SECTORS)
+    unlike, both = (words.reshape(-1, SECTOR_WIDTH).take(sectors, axis=0) for words in turned)
+    both &= mask
+    unlike ^= bits
+    unlike &= both
+    return unlike, both
+
+
+def _ones_by_band(words: Array) -> Array:
+    """Records x sectors x bands."""
+    halves = np.bitwise_count(words.view("<u4")).reshape(-1, 2 * SECTOR_WIDTH)
+    return (halves @ _EACH_BAND).astype(np.int16).reshape(-1, SECTORS, 2)
 
 
 def agreement(probe: IrisCode, records: Array) -> Agreement:
-    counts, _ = _counts(probe, records)
+    unlike, compared = map(_ones_by_band, _aligned(probe, records))
+    counts = np.stack([compared - 2 * unlike, compared]).transpose(0, 3, 2, 1).copy()  # 2 x bands x sectors x records
     redundancy = np.sqrt(probe.redundancy * records["redundancy"])
 
     def deviations(part: Array) -> Array:
-        return np.asarray(part[:, 0] / np.sqrt((part[:, 1] + FEW_BITS) * redundancy))
+        return np.asarray(part[0] / np.sqrt((part[1] + FEW_BITS) * redundancy))
 
-    sectors, bands = counts[..., 0] + counts[..., 1], np.einsum("ncsb->ncb", counts)
-    weaker = np.take_along_axis(sectors, np.argsort(sectors[:, :1], axis=2)[..., :-2], axis=2)
-    whole = bands[..., 0] + bands[..., 1]
+    sectors, bands = counts[:, 0] + counts[:, 1], counts.sum(2)
+    strongest = np.take_along_axis(sectors, np.argsort(sectors[:1], axis=1, kind="stable")[:, -2:], axis=1)
+    whole = bands[:, 0] + bands[:, 1]
     return Agreement(
         overall=deviations(whole),
-        spread=deviations(weaker.sum(2)),
-        coarse=deviations(bands[..., 0]),
-        fine=deviations(bands[..., 1]),
-        lead=whole[:, 0] / np.maximum(whole[:, 1], 1),
+        spread=deviations(whole - strongest.sum(1)),
+        coarse=deviations(bands[:, 0]),
+        fine=deviations(bands[:, 1]),
+        lead=whole[0] / np.maximum(whole[1], 1),
     )
 
 
 def distance(overall: Score) -> Score:
     """Agreement on the scale of a Hamming distance: near 0.44 for strangers, towards 0 for one eye."""
     return 0.5 * (1 - overall / FULL_AGREEMENT)
-
-
-def short_codes(records: Array) -> Array:
-    return np.stack([records["bits"][:, ::SHORT_STEP], records["mask"][:, ::SHORT_STEP]], axis=1)
-
-
-def skim(probe: IrisCode, short: Array) -> Array:
-    """A rough agreement with each short code, good enough to pick those worth comparing in full."""
-    from iris_desktop.methods import kernels
-
-    columns = _ROTATIONS[:, ::SHORT_STEP]
-    return np.asarray(
-        kernels.skim(np.ascontiguousarray(np.stack([probe.bits[columns], probe.mask[columns]], axis=1)), short)
-    )
-
-
-def warm_up() -> None:
-    """Load or compile the loops now, so that the first search does not wait."""
-    records = np.ones(1, RECORD)
-    blank = IrisCode.from_record(records[0])
-    agreement(blank, records)
-    skim(blank, short_codes(records))
 
 
 def bit_planes(words: Array) -> Array:
@@ -97,6 +98,5 @@ def bit_planes(words: Array) -> Array:
 
 def disagreement(probe: IrisCode, template: IrisCode) -> tuple[Array, Array]:
     """At the best alignment: the bits that differ, and the bits that were compared."""
-    _, shifts = _counts(probe, as_records([template]))
-    columns = _ROTATIONS[np.repeat(shifts[0], SECTOR_WIDTH), np.arange(COLUMNS)]
-    return bit_planes(probe.bits[columns] ^ template.bits), bit_planes(probe.mask[columns] & template.mask)
+    unlike, compared = _aligned(probe, as_records([template]))
+    return bit_planes(unlike[0]), bit_planes(compared[0])

@@ -1,109 +1,99 @@
-"""The compiled loops behind `hamming`. Numba is slow to load, so this is imported on first use."""
+"""The two innermost loops of comparing iris codes. NumPy runs them as they stand, or Numba compiles the same source.
+
+Each loops over the words of a code. Compiled, a word is one number, and Numba calls the loop for each template. Under
+NumPy it is an array of that word of every template. The results are the same, and the compiled loops are three to five
+times as fast. But Numba takes a second and 130 MB to load, so it is left alone until there is much to do.
+"""
 
 from collections.abc import Callable
-from contextlib import suppress
+from threading import Lock
 from typing import Any
 
-import numba
 import numpy as np
-from numba.extending import intrinsic
 
 from iris_desktop.arrays import Array
-from iris_desktop.methods.iris_code import COLUMNS, FEW_BITS, SECTOR_WIDTH, SECTORS, SHIFTS, SHORT_STEP, TURN
+from iris_desktop.methods.iris_code import SECTOR_WIDTH, SHIFTS
 
-_SHORT = COLUMNS // SHORT_STEP
-_COARSE = np.uint64(2**32 - 1)
-_OPTIONS = {"nogil": True, "error_model": "numpy"}
+TURNS = SHIFTS - 2  # of a whole code; only a single sector may use the outermost two shifts
+SHORT_WORDS = 24
+AT_ONCE = 256  # templates whose sectors NumPy counts together, which keeps the work in the processor's cache
+WORTH_COMPILING = 250_000  # full comparisons, over which the compiled loops save the time that they take to make
 
-
-class _Kernel:
-    """A compiled function. Numba's cache on disk saves seconds at each start, but matching never depends on it."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._uncached = self._compiled = numba.njit(**_OPTIONS)(function)
-        with suppress(RuntimeError):  # there is no folder to write to
-            self._compiled = numba.njit(cache=True, **_OPTIONS)(function)
-
-    def __call__(self, *arrays: Array) -> Any:
-        compiled = self._compiled
-        try:
-            return compiled(*arrays)
-        except Exception:  # unpickling a damaged cache can raise anything; an error of another cause comes again below
-            if compiled is self._uncached:
-                raise
-        self._compiled = self._uncached
-        with suppress(OSError):
-            compiled.recompile()  # this empties the cache, so that the next start fills it afresh
-        return self._uncached(*arrays)
+_compiled: dict[Callable[..., None], Callable[..., Array]] = {}
+_compiling = Lock()
 
 
-@intrinsic
-def _ones(_context: Any, _word: Any) -> Any:
-    return numba.int64(numba.uint64), lambda _target, builder, _signature, words: builder.ctpop(words[0])
+def _ones(words: Array) -> Array:
+    return np.bitwise_count(words).view(np.int8)
 
 
-@numba.njit(**_OPTIONS)  # cached as a part of `tally`
-def _align(bits: Array, mask: Array, other: Array, other_mask: Array, lead: Array, chosen: Array) -> None:
-    """Fill `chosen` with each sector's shift. `lead` is scratch space."""
-    for shift in range(SHIFTS):
-        for sector in range(SECTORS):
-            total, start = 0, np.uint64(sector * SECTOR_WIDTH)
-            for offset in range(np.uint64(SECTOR_WIDTH)):
-                both = mask[shift, start + offset] & other_mask[start + offset]
-                total += _ones(both) - 2 * _ones((bits[shift, start + offset] ^ other[start + offset]) & both)
-            lead[shift, sector] = total
-    best, best_total = TURN, -1e9
-    for shift in range(1, SHIFTS - 1):
-        total = 0
-        for sector in range(SECTORS):
-            total += max(lead[shift - 1, sector], lead[shift, sector], lead[shift + 1, sector])
-        if total > best_total:
-            best, best_total = shift, total
-    for sector in range(SECTORS):
-        chosen[sector] = best
-        for shift in (best - 1, best + 1):
-            if lead[shift, sector] > lead[chosen[sector], sector]:
-                chosen[sector] = shift
+def _sector_lead(bits: Array, mask: Array, other_bits: Array, other_mask: Array, result: Array) -> None:
+    lead = np.int16(0)
+    for word in range(SECTOR_WIDTH):
+        both = mask[word] & other_mask[word]
+        unlike = _ones((bits[word] ^ other_bits[word]) & both)
+        lead = lead + (_ones(both) - unlike - unlike)
+    result[0] = lead
 
 
-@_Kernel
-def tally(bits: Array, mask: Array, others: Array, other_masks: Array) -> tuple[Array, Array]:
-    """Per template, sector and band: the lead of like over unlike bits, and the bits compared. Then the shifts."""
-    counts = np.zeros((len(others), 2, SECTORS, 2), np.int16)
-    shifts = np.empty((len(others), SECTORS), np.int8)
-    lead = np.empty((SHIFTS, SECTORS), np.int64)
-    other, other_mask = np.empty(COLUMNS, np.uint64), np.empty(COLUMNS, np.uint64)
-    for row in range(len(others)):
-        for column in range(COLUMNS):
-            other[column], other_mask[column] = others[row, column], other_masks[row, column]
-        _align(bits, mask, other, other_mask, lead, shifts[row])
-        for sector in range(SECTORS):
-            shift, start = np.uint64(shifts[row, sector]), np.uint64(sector * SECTOR_WIDTH)
-            compared = unlike = coarse_compared = coarse_unlike = 0
-            for offset in range(np.uint64(SECTOR_WIDTH)):
-                both = mask[shift, start + offset] & other_mask[start + offset]
-                differ = (bits[shift, start + offset] ^ other[start + offset]) & both
-                compared, unlike = compared + _ones(both), unlike + _ones(differ)
-                coarse_compared += _ones(both & _COARSE)
-                coarse_unlike += _ones(differ & _COARSE)
-            counts[row, 0, sector, 0] = coarse_compared - 2 * coarse_unlike
-            counts[row, 0, sector, 1] = compared - 2 * unlike - counts[row, 0, sector, 0]
-            counts[row, 1, sector, 0], counts[row, 1, sector, 1] = coarse_compared, compared - coarse_compared
-    return counts, shifts
+def _best_lead(bits: Array, mask: Array, compared: Array, short: Array, result: Array) -> None:
+    best = np.int16(-64 * SHORT_WORDS)
+    for turn in range(TURNS):
+        unlike = np.int16(0)
+        for word in range(SHORT_WORDS):
+            unlike = unlike + _ones((bits[turn, word] ^ short[word]) & mask[turn, word])
+        best = np.maximum(best, compared[turn] - 2 * unlike)
+    result[0] = best
 
 
-@_Kernel
-def skim(probe: Array, others: Array) -> Array:
-    """Flat arrays, unsigned indices and a fixed length are what let the compiler turn this into vector code."""
-    scores = np.empty(len(others), np.float32)
-    turns, words, half = probe.reshape(-1), others.reshape(-1), np.uint64(_SHORT)
-    for row in range(len(others)):
-        best, own = 0, np.uint64(2 * _SHORT * row)
-        for shift in range(1, SHIFTS - 1):
-            packed, turned = 0, np.uint64(2 * _SHORT * shift)  # the lead in the high bits, the bits compared in the low
-            for column in range(half):
-                both = turns[turned + half + column] & words[own + half + column]
-                packed += _ones(both) * 0x10001 - (_ones((turns[turned + column] ^ words[own + column]) & both) << 17)
-            best = max(best, packed)
-        scores[row] = (best >> 16) / np.sqrt((best & 0xFFFF) + FEW_BITS / SHORT_STEP)
-    return scores
+_SIGNATURES: dict[Callable[..., None], tuple[str, str]] = {
+    _sector_lead: ("void(u8[::1], u8[::1], u8[::1], u8[::1], i2[::1])", "(w),(w),(w),(w)->()"),
+    _best_lead: ("void(u8[:, ::1], u8[:, ::1], i2[::1], u8[::1], i2[::1])", "(t,w),(t,w),(t),(w)->()"),
+}
+
+
+def prepare_for(comparisons: int) -> None:
+    """Compiles the loops for the rest of this process, if that would pay over this many full comparisons."""
+    if comparisons >= WORTH_COMPILING:
+        _compile()
+
+
+def _compile() -> None:
+    with _compiling:
+        if _compiled:
+            return
+        import numba
+        from numba.extending import intrinsic, overload
+
+        @intrinsic
+        def count(_context: Any, _word: Any) -> Any:
+            return numba.int64(numba.uint64), lambda _target, builder, _signature, words: builder.ctpop(words[0])
+
+        overload(_ones)(lambda words: lambda words: count(words))
+        _compiled.update({loop: numba.guvectorize(*signature)(loop) for loop, signature in _SIGNATURES.items()})
+
+
+def sector_leads(bits: Array, mask: Array, other_bits: Array, other_mask: Array) -> Array:
+    """Shifts x sectors x templates: the lead of like over unlike bits, among those that both masks keep.
+
+    The probe's words are shifts x sectors x SECTOR_WIDTH, and the others' templates x sectors x SECTOR_WIDTH.
+    """
+    leads = np.empty((*bits.shape[:2], len(other_bits)), np.int16)
+    for start in range(0, len(other_bits), AT_ONCE):
+        part = np.s_[start : start + AT_ONCE]
+        words = [bits[:, :, None], mask[:, :, None], other_bits[part].swapaxes(0, 1), other_mask[part].swapaxes(0, 1)]
+        if _compiled:
+            _compiled[_sector_lead](*words, leads[..., part])
+        else:
+            _sector_lead(*(np.moveaxis(one, -1, 0).copy() for one in words), leads[None, ..., part])
+    return leads
+
+
+def best_leads(bits: Array, mask: Array, short: Array) -> Array:
+    """Each short code's highest lead over the probe's turns, which are the rows of `bits` and `mask`."""
+    compared, leads = _ones(mask).sum(1, dtype=np.int16), np.empty(len(short), np.int16)
+    if _compiled:
+        _compiled[_best_lead](bits, mask, compared, np.ascontiguousarray(short), leads)
+    else:
+        _best_lead(bits, mask, compared, short.T.copy(), leads[None])
+    return leads

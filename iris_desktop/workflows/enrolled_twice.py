@@ -28,6 +28,7 @@ def find_pairs(cache: GalleryCache, among: Collection[str] | None = None, progre
     cache.refresh()
     people = dict(cache.people)
     searched = sorted(people if among is None else people.keys() & set(among))
+    cache.warm_up(searches=len(searched) * cache.extent.iris_templates // max(1, len(people)))
     pairs: dict[Pair, None] = {}
     for person_id in progress(searched, len(searched), "Looking for people enrolled twice"):
         for other in sorted(_matched_by(cache, person_id) & people.keys()):

@@ -12,8 +12,7 @@ from iris_desktop.codes import Evidence
 from iris_desktop.gallery.records import GalleryError, Person
 from iris_desktop.matching.fusion import Extent, Face, Policy, Verdict
 from iris_desktop.matching.matchers import Codes
-from iris_desktop.matching.register import VERSIONS, Register
-from iris_desktop.methods import hamming
+from iris_desktop.matching.register import USUAL_SEARCHES, VERSIONS, Register
 from iris_desktop.pipeline.templates import current_versions, missing_templates
 from iris_desktop.progress import Progress, silently
 from iris_desktop.settings import Strictness
@@ -75,12 +74,14 @@ class GalleryCache:
                 self.outdated |= changes.damaged | self.gallery.owners_lacking(current_versions(), since)
                 self.revision, self._stamp = changes.revision, changes.stamp
 
+    def warm_up(self, searches: int = USUAL_SEARCHES) -> None:
+        self._register.warm_up(searches)
+
     @contextmanager
     def checked_edit(self) -> Iterator["Edit"]:
         """An edit during which the cache holds all that came before it, so that what a search finds stays true."""
         # Slow work comes first: others wait for an open edit, and a server ends one that stays idle.
         self.refresh()
-        hamming.warm_up()
         with self.gallery.edit() as edit:
             self.refresh()
             yield edit
