@@ -8,13 +8,14 @@ import numpy as np
 from iris_desktop.segmentation.geometry import Circle
 from iris_desktop.segmentation.inputs import CROP_RADIUS, CROP_SIZE, LAYERS
 from iris_desktop.segmentation.landmarks import Landmarks, Orbit, read_landmarks
-from iris_desktop.segmentation.outline import TYPICAL_PUPIL_RATIO, Outline, read_outline
+from iris_desktop.segmentation.outline import TYPICAL_PUPIL_RATIO, Outline, read_once, read_outline
 from iris_desktop.segmentation.pyramid import Pyramid
 
 SEGMENTED_RADIUS = 12.0  # pixels; the segmenter cannot outline a smaller iris
 CLOSE_RADIUS = 25.0  # from here on it also judges better than the landmarker whether the eye is shut
 SAME_PLACE = 0.8  # limbus radii of `Circle.error`, within which both networks mean one iris
 CERTAIN = 0.9  # the segmenter's belief in a close iris that overrules the landmarker
+SURELY_SHUT = 0.6  # its belief that does the same for a small eye that was there a moment ago
 SURE = 9.0  # logit in a sketched layer
 
 
@@ -45,6 +46,10 @@ def read_eye(pyramid: Pyramid, orbit: Orbit, last_limbus: Circle | None = None) 
     if last_limbus and last_limbus.r >= CLOSE_RADIUS and not 0.8 < guess.r / last_limbus.r < 1.25:
         guess = last_limbus  # the landmarker can take the pupil of a pale iris for a dark iris
     close = guess.r >= CLOSE_RADIUS
+    if last_limbus and not close and landmarks.belief < 0.5:
+        # A shut eye with little face around it can look like a mouth to the landmarker.
+        outline = read_once(pyramid, last_limbus)
+        return outline if outline.closed > SURELY_SHUT else sketch(pyramid, landmarks)
     if guess.r < SEGMENTED_RADIUS or (landmarks.open < 0.5 and not close):
         return sketch(pyramid, landmarks)
     outline = read_outline(pyramid, guess)
