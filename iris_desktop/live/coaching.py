@@ -57,12 +57,14 @@ class FillLight:
         self._since = 0.0
         self._off: list[float] = []
         self._on: list[float] = []
+        self.trying = False
 
     def observe(self, analysis: Analysis) -> bool:
         near = [one.quality.values for one in analysis.view.subject if one.quality.values["size"] >= MIN_DIAMETER]
         if not self._tracks & analysis.tracks or not self._off:
             self._since, self._off, self._on = analysis.frame.time, [], []
         self._tracks, elapsed = analysis.tracks, analysis.frame.time - self._since
+        self.trying = bool(near) and elapsed < 2 * self.TRIAL + self.SETTLE
         if elapsed < self.TRIAL:
             self._off += [values["texture"] for values in near]
             return False
@@ -85,6 +87,7 @@ class Guide:
     def __init__(self) -> None:
         self._coach, self._light = Coach(), FillLight()
         self._seen_at: float | None = None
+        self.trying_light = False
 
     def observe(
         self,
@@ -103,8 +106,11 @@ class Guide:
                 self._coach = Coach()
             self._seen_at = time
         diameter = max((2 * sighting.eye.limbus.r for sighting in analysis.view.subject), default=None)
+        may_light = may_light and not still
+        light = may_light and self._light.observe(analysis)
+        self.trying_light = may_light and self._light.trying
         return Guidance(
             instruction=self._coach.instruct(time, instruction_for(reasons, diameter, best_diameter), at_once=still),
-            light=may_light and not still and self._light.observe(analysis),
+            light=light,
             idle=time - self._seen_at > IDLE_AFTER,
         )

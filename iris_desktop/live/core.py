@@ -37,10 +37,11 @@ class LiveCore:
         self._capture: GuidedCapture | None = None
         self._check: CameraCheck | None = None
         self._last = State()
+        self._edition: int | None = None  # of the gallery, at the last frame
 
     def step(self, tick: Tick, controls: Controls, settings: Settings) -> State:
         self._drop_what_was_withdrawn(controls, settings)
-        analysis = self._analyse(tick)
+        analysis = self._analyse(tick, controls)
         decision = self._decide(tick, analysis, controls)
         capture = self._guide_capture(tick, analysis, controls, settings)
         self._last = State(
@@ -76,11 +77,21 @@ class LiveCore:
         if controls.check != before.check:
             self._check = None
 
-    def _analyse(self, tick: Tick) -> Analysis | None:
+    def _analyse(self, tick: Tick, controls: Controls) -> Analysis | None:
         """The new frame's analysis or, between frames, the last one's. None while the source has failed."""
         if tick.frame is None:
             return None if tick.source.error else self._last.analysis
-        return analyse_still(tick.frame) if self._still else self._analyser.analyse(tick.frame)
+        if self._still:
+            return analyse_still(tick.frame)
+        edition = tick.gallery.fresh.edition if tick.gallery.fresh else None
+        news, self._edition = edition != self._edition or controls != self._last.controls, edition
+        return self._analyser.analyse(tick.frame, settled=not news and self._settled(controls))
+
+    def _settled(self, controls: Controls) -> bool:
+        """Whether no workflow needs every frame to be read."""
+        if controls.capture or controls.check or self._guide.trying_light:
+            return False
+        return self._identification is None or self._identification.settled
 
     def _decide(self, tick: Tick, analysis: Analysis | None, controls: Controls) -> Decision:
         cache = tick.gallery.fresh
@@ -141,7 +152,9 @@ class LiveCore:
     def _score(self, tick: Tick, analysis: Analysis | None, controls: Controls) -> Scores:
         if not (analysis and controls.scores):
             return NO_SCORES
-        return self._scoreboard.score(analysis, tick.gallery.fresh, controls) if tick.frame else self._last.scores
+        if tick.frame is None or analysis.view.carried:
+            return self._last.scores
+        return self._scoreboard.score(analysis, tick.gallery.fresh, controls)
 
     def _keep_for_replay(self, tick: Tick, analysis: Analysis | None, controls: Controls) -> tuple[KeptFrame, ...]:
         if not (analysis and controls.replay):

@@ -2,7 +2,6 @@
 
 from collections import deque
 from dataclasses import dataclass
-from itertools import count
 
 import cv2
 
@@ -12,7 +11,7 @@ from iris_desktop.segmentation.pyramid import Region
 
 SECONDS, BUDGET = 3.0, 80 * 2**20  # whichever is reached first
 WHOLE_BYTES = 2**20  # a larger frame is kept exactly only around its eyes; 1080p would take 560 MB whole
-BACKGROUND_BYTES = 2**18
+BACKGROUND_BYTES = 2**17
 REACH = 2.2  # limbus radii
 
 
@@ -46,11 +45,12 @@ class Replay:
 
     def keep(self, analysis: Analysis) -> None:
         view = analysis.view
-        most = WHOLE_BYTES if view.picture.nbytes <= WHOLE_BYTES else BACKGROUND_BYTES
-        background = next(level for level in map(view.pyramid.level, count()) if level.pixels.nbytes <= most)
-        limbi = [sighting.eye.limbus for sighting in view.eyes if background.step > 1]
-        eyes = tuple(view.pyramid.cut(limbus, REACH, limbus.r) for limbus in limbi)
-        kept = KeptFrame(analysis.frame.time, (view.picture.shape[1], view.picture.shape[0]), background.pixels, eyes)
+        background, eyes = view.picture, list[Region]()
+        if background.nbytes > WHOLE_BYTES:
+            zoom = (BACKGROUND_BYTES / background.nbytes) ** 0.5
+            background = cv2.resize(background, None, fx=zoom, fy=zoom)
+            eyes = [view.pyramid.cut(one.eye.limbus, REACH, one.eye.limbus.r) for one in view.eyes]
+        kept = KeptFrame(analysis.frame.time, (view.picture.shape[1], view.picture.shape[0]), background, tuple(eyes))
         self._frames.append(kept)
         self._bytes += kept.nbytes
         while len(self._frames) > 1 and (kept.time - self._frames[0].time > SECONDS or self._bytes > BUDGET):

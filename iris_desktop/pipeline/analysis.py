@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from iris_desktop.segmentation.texture import Texture, average
 from iris_desktop.segmentation.tracker import Track, Tracker
 
 AVERAGED_FRAMES = 5
+READING_PACE = 0.19  # seconds between readings of eyes that do not change; half the time for which a name is held
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,9 +75,33 @@ class Analyser:
     def __init__(self) -> None:
         self._tracker = Tracker()
         self._histories: dict[int, _History] = {}
+        self._reading: Analysis | None = None  # the last that was not carried
 
-    def analyse(self, frame: Frame) -> Analysis:
-        pyramid, timings = Pyramid(frame.picture), Stopwatch()
+    def analyse(self, frame: Frame, settled: bool = False) -> Analysis:
+        """If the caller is `settled`, and needs no new evidence, eyes that look unchanged are mostly just carried."""
+        pyramid = Pyramid(frame.picture)
+        if settled and (carried := self._carry(frame, pyramid)):
+            return carried
+        self._reading = self._read_frame(frame, pyramid)
+        return self._reading
+
+    def _carry(self, frame: Frame, pyramid: Pyramid) -> Analysis | None:
+        last, timings = self._reading, Stopwatch()
+        if not (last and last.tracks and 0 < frame.time - last.frame.time < READING_PACE):
+            return None
+        if any(self._histories[track].watch.awaits_readings for track in last.tracks):
+            return None
+        with timings.stage("locate"):
+            shifts = self._tracker.carry(pyramid, frame.time)
+        if not last.tracks <= shifts.keys():
+            return None
+        for track in shifts:
+            self._histories[track].watch.unchanged(frame.time)
+        faces = [[one.moved(*shifts[one.track]) for one in face if one.track in shifts] for face in last.view.faces]
+        return replace(last, frame=frame, view=View(pyramid, faces, timings, carried=True))
+
+    def _read_frame(self, frame: Frame, pyramid: Pyramid) -> Analysis:
+        timings = Stopwatch()
         with timings.stage("locate"):
             tracks = self._tracker.update(pyramid, frame.time)
         self._histories = {track.id: self._histories.get(track.id) or _History() for track in tracks}

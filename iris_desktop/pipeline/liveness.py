@@ -155,6 +155,14 @@ class LifeWatch:
             last_codes=next((moment.codes for moment in reversed(self._moments) if moment.codes), None),
         )
 
+    @property
+    def awaits_readings(self) -> bool:
+        """Whether a sign has been seen, and the eye must now be read to make it a proof."""
+        return self._pending is not None
+
+    def unchanged(self, time: float) -> None:
+        self._last = time
+
     def not_open(self, time: float, closed: bool) -> None:
         if closed:
             self._closed += time - self._last

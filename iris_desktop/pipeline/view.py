@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from time import perf_counter
@@ -56,6 +57,12 @@ class Sighting:
     def pdfs(self) -> Array:
         return COLOUR_PDF.features(self.eye)
 
+    def moved(self, right: float, down: float) -> "Sighting":
+        """For drawing on a later frame. It keeps all that has been measured."""
+        moved = copy(self)
+        object.__setattr__(moved, "eye", self.eye.moved(right, down))
+        return moved
+
 
 class Stopwatch(dict[str, float]):
     """Milliseconds by stage."""
@@ -74,10 +81,11 @@ class View:
     pyramid: Pyramid
     faces: Sequence[Sequence[Sighting]]  # nearest first
     timings: Stopwatch = field(default_factory=Stopwatch)
+    carried: bool = False  # the eyes were read on an earlier frame, and only followed here; they are no new evidence
 
     @property
     def picture(self) -> Picture:
-        return self.pyramid.level(0).pixels
+        return self.pyramid.picture
 
     @property
     def eyes(self) -> list[Sighting]:

@@ -6,13 +6,13 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from iris_desktop.arrays import Mask
+from iris_desktop.arrays import Array, Mask
 from iris_desktop.segmentation.geometry import Circle
 from iris_desktop.segmentation.landmarks import Orbit
 from iris_desktop.segmentation.mask import Occlusion, find_occlusion
 from iris_desktop.segmentation.outline import Outline
 from iris_desktop.segmentation.pyramid import Pyramid, Region
-from iris_desktop.segmentation.refine import LIMBUS, PUPIL, Edge, refine
+from iris_desktop.segmentation.refine import LIMBUS, PUPIL, Edge, Search, refine
 from iris_desktop.segmentation.surround import Surround, surround_of
 from iris_desktop.segmentation.texture import Texture, is_coloured, texture_of
 from iris_desktop.segmentation.unwrap import Unwrapped, unwrap
@@ -23,11 +23,25 @@ WORKING_REACH = 1.25  # limbus radii kept around the centre
 
 @dataclass(frozen=True)
 class Trace:
-    """The steps behind a segmentation, for the debugger."""
+    """The steps from an outline to its refined circles, which the debugger shows. Edges lie over `region`."""
 
     outline: Outline
-    limbus: Edge
-    pupil: Edge
+    region: Region
+    clear: Mask
+
+    # The sclera stands out in every channel, but a brown iris leaves the pupil only in red.
+
+    @cached_property
+    def limbus(self) -> Edge:
+        return self._edge(cv2.cvtColor(self.region.pixels, cv2.COLOR_BGR2GRAY), self.outline.limbus, LIMBUS)
+
+    @cached_property
+    def pupil(self) -> Edge:
+        return self._edge(cv2.extractChannel(self.region.pixels, 2), self.outline.pupil, PUPIL)
+
+    def _edge(self, plane: Array, guess: Circle, search: Search) -> Edge:
+        unit = self.region.local(self.outline.limbus).r
+        return refine(cv2.sqrt(plane.astype(np.float32)), self.clear, self.region.local(guess), unit, search)
 
 
 @dataclass(frozen=True)
@@ -84,6 +98,12 @@ class Eye:
         whole = Region(np.empty(shape[:2], np.uint8), 0, 0, 1)
         return self.region.transfer(mask.view(np.uint8) * np.uint8(255), whole) > 127
 
+    def moved(self, right: float, down: float) -> "Eye":
+        """The same pixels and masks at another place in the picture."""
+        region = replace(self.region, x=self.region.x + right, y=self.region.y + down)
+        pupil, limbus = self.pupil.mapped(1, right, down), self.limbus.mapped(1, right, down)
+        return replace(self, pupil=pupil, limbus=limbus, region=region)
+
     def with_mask(self, mask: Mask) -> "Eye":
         """This eye with its usable iris set by hand. What no lash or glint explains counts as lid."""
         hidden, old = self.ring & ~mask, self.occlusion
@@ -99,18 +119,13 @@ def segment_eye(pyramid: Pyramid, outline: Outline, partner: Orbit | None = None
     """`partner` is the face's other eye, which sets the tilt and the scale of this one's surround."""
     region = working_region(pyramid, outline.limbus)
     occlusion = find_occlusion(region, outline)
-    clear, limbus, pupil = occlusion.clear, region.local(outline.limbus), region.local(outline.pupil)
-    # The sclera stands out in every channel, but a brown iris leaves the pupil only in red.
-    grey = cv2.sqrt(cv2.cvtColor(region.pixels, cv2.COLOR_BGR2GRAY).astype(np.float32))
-    red = cv2.sqrt(cv2.extractChannel(region.pixels, 2).astype(np.float32))
-    outer = refine(grey, clear, limbus, limbus.r, LIMBUS)
-    inner = refine(red, clear, pupil, limbus.r, PUPIL)
+    trace = Trace(outline, region, occlusion.clear)
     return Eye(
-        pupil=outline.pupil if outline.sketched else region.in_picture(inner.circle),
-        limbus=outline.limbus if outline.sketched else region.in_picture(outer.circle),
+        pupil=outline.pupil if outline.sketched else region.in_picture(trace.pupil.circle),
+        limbus=outline.limbus if outline.sketched else region.in_picture(trace.limbus.circle),
         region=region,
         occlusion=occlusion,
-        trace=Trace(outline, outer, inner),
+        trace=trace,
         surround=surround_of(pyramid, outline.landmarks, partner) if outline.landmarks else None,
         sketched=outline.sketched,
     )

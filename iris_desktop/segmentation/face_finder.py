@@ -28,7 +28,7 @@ class FaceProposal:
 
 def _levels(pyramid: Pyramid) -> tuple[Region, ...]:
     """The picture at the size where the smallest face is just seen, and at each half of that."""
-    height, width = pyramid.level(0).pixels.shape[:2]
+    height, width = pyramid.picture.shape[:2]
     step = TURNED_SPAN * max(SMALLEST_IRIS, SMALLEST_SHARE * max(width, height / MAX_ASPECT)) / FACE_SPANS[0]
     levels = [pyramid.reduced(step)]
     while min(levels[-1].pixels.shape[:2]) > FACE_SPANS[1] and levels[-1].pixels.shape[1] > 1.4 * FACE_SPANS[1]:

@@ -54,7 +54,7 @@ def sweeps(pyramid: Pyramid) -> list[Sweep]:
         levels.append(pyramid.level(FINEST_LEVEL + len(levels)))
     small = tuple(level for level in levels if max(level.pixels.shape) <= SHARED_PASS_SIDE)
     tiled = [Sweep((tile,)) for level in levels[: len(levels) - len(small)][::-1] for tile in _tiles(level)]
-    height, width = pyramid.level(0).pixels.shape[:2]
+    height, width = pyramid.picture.shape[:2]
     close_up = Circle((width - 1) / 2, (height - 1) / 2, CLOSE_UP_RADIUS * min(height, width))
     return [Sweep(small, close_up), *tiled] if small else tiled
 

@@ -10,11 +10,14 @@ from iris_desktop.arrays import Array
 from iris_desktop.segmentation import models
 from iris_desktop.segmentation.geometry import Circle
 from iris_desktop.segmentation.inputs import LANDMARK_OUTPUT, LANDMARK_WINDOW, Window, landmark_input
-from iris_desktop.segmentation.pyramid import Pyramid
+from iris_desktop.segmentation.pyramid import Pyramid, halvings_for
 
 LIMBUS_UNITS = 1.05  # an average limbus radius, in the training portraits
 SETTLED = 0.35  # of `Orbit.error`, within which another pass changes little
 MAX_PASSES = 3
+
+_ARCS = np.array([[0, 1, 2, 3, 4], [4, 5, 6, 7, 0]])  # the upper and the lower lid, from corner to corner
+_ALONG_AN_ARC = np.vander(np.linspace(0, 1, 12), 4, increasing=True)
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,9 @@ class Orbit:
         """The eye upright in a network's window, in grey. Zero is beyond the picture, and nothing else is."""
         flip = (-1 if mirrored else 1, 1)
         corners = (np.array([(0, 0), (1, 0), (0, 1)]) - (window.x, window.y)) * flip / window.scale
-        source = pyramid.level_for(self.unit / window.scale)
+        step = self.unit / window.scale
+        reach = hypot(max(window.x, window.width - window.x), max(window.y, window.height - window.y)) * step
+        source = pyramid.part(halvings_for(step), Circle(self.x, self.y, reach))
         origin, right, below = (self.in_picture(corners) - (source.x, source.y)) / source.step
         matrix = np.column_stack([right - origin, below - origin, origin])
         size, flags = (window.width, window.height), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -74,15 +79,13 @@ class Landmarks:
         return self.open + self.closed
 
     def opening(self) -> Array:
-        """Points all around what the lids leave open."""
-        steps = np.linspace(0, 1, 12)
-        arcs = [self.lids[:5], self.lids[[4, 5, 6, 7, 0]]]
-        return np.vstack([np.vander(steps, 4) @ np.polyfit(_progress(arc), arc, 3) for arc in arcs])
-
-
-def _progress(points: Array) -> Array:
-    lengths = np.cumsum(np.linalg.norm(np.diff(points, axis=0, prepend=points[:1]), axis=1) + 1e-3)
-    return lengths / lengths[-1]
+        """Points all around what the lids leave open: a cubic fitted to each lid."""
+        arcs = self.lids[_ARCS]
+        strides = np.linalg.norm(arcs - self.lids[_ARCS[:, [0, 0, 1, 2, 3]]], axis=2) + 1e-3
+        lengths = strides.cumsum(1)
+        powers = (lengths / lengths[:, -1:])[..., None] ** np.arange(4)
+        cubics = np.linalg.solve(powers.mT @ powers + 1e-9 * np.eye(4), powers.mT @ arcs)
+        return (_ALONG_AN_ARC @ cubics).reshape(-1, 2)
 
 
 def _read_once(pyramid: Pyramid, guess: Orbit) -> Landmarks:

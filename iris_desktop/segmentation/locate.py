@@ -19,7 +19,7 @@ LIKELY_EYE = 0.5  # the landmarker's belief that confirms a proposed eye
 MAX_REJECTIONS = 5  # per sweep, so that a cluttered picture costs little more than a plain one
 SIZE_RANGE = 4.0  # eyes this many times smaller than the largest are background, and not looked for
 FACE_RANGE = 8.0  # the same for whole faces, one of whose eye sockets may have been taken for the large iris
-NEARER = 1.5  # with a whole face in view, small eyes are sought by themselves only if this many times larger
+NEARER = 3.0  # with a whole face in view, eyes with no face are sought only if this many times larger, or close
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def _glint_in(small: Circle, pupil: Circle) -> bool:
 
 
 def worth_sweeping(sweep: Sweep, known: Sequence[Circle]) -> bool:
-    if any(sweep.largest_radius < min(NEARER * first.r, CLOSE_RADIUS) for first, _ in faces_among(known)):
+    if any(sweep.largest_radius < min(NEARER * first.r, 2 * CLOSE_RADIUS) for first, _ in faces_among(known)):
         return False
     return all(sweep.largest_radius * SIZE_RANGE > circle.r for circle in known)
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, count
 
+from iris_desktop.segmentation.anchor import Anchor
 from iris_desktop.segmentation.finder import Sweep, sweeps
 from iris_desktop.segmentation.geometry import Circle
 from iris_desktop.segmentation.landmarks import Orbit
-from iris_desktop.segmentation.layout import EYE_SPACING, SURE_EYE, real_eyes, taken
+from iris_desktop.segmentation.layout import EYE_SPACING, SURE_EYE, real_eyes, shows_a_face, taken
 from iris_desktop.segmentation.locate import MIN_RADIUS, eyes_in_faces, eyes_in_sweep, worth_sweeping
 from iris_desktop.segmentation.outline import Outline, read_outline
 from iris_desktop.segmentation.pyramid import Pyramid
@@ -19,7 +20,8 @@ MISSING_SECONDS = 0.4  # how long a track outlives its eye
 CLOSED_SECONDS = 1.5
 QUICK_RADIUS = 30  # pixels; with no eye in view, irises this large are looked for in every frame
 SIDE_RATE = 0.03  # weight of one frame in telling which of the two eyes a track is
-FRAMES_PER_SWEEP = 5  # with an eye in view, one search for newcomers every so many frames
+SEARCH_PACE = 0.09  # seconds between searches of a frame with no eye in it
+NEWCOMER_PACE = 0.45  # the same with an eye in view
 
 
 @dataclass
@@ -32,6 +34,13 @@ class Track:
     outline: Outline | None  # in the current frame, if open
     closed: bool = False
     nose_on_right: float = 0.5  # as in `Landmarks`, over the last frames
+    anchor: Anchor | None = None  # of the outline
+
+    def move_to(self, limbus: Circle, time: float) -> None:
+        if self.orbit:
+            x, y = self.orbit.x + limbus.x - self.limbus.x, self.orbit.y + limbus.y - self.limbus.y
+            self.orbit = replace(self.orbit, x=x, y=y)
+        self.limbus, self.opened, self.seen = limbus, time, time
 
     def with_steady_side(self, outline: Outline) -> Outline:
         """An eye seen alone can look like the other eye when it glances aside."""
@@ -44,7 +53,8 @@ class Track:
 class Tracker:
     def __init__(self) -> None:
         self._tracks: list[Track] = []
-        self._ids, self._frames, self._turns = count(1), count(), count()
+        self._ids, self._turns = count(1), count()
+        self._searched_at: float | None = None
 
     def update(self, pyramid: Pyramid, time: float) -> list[Track]:
         """The tracks that are alive at this frame, largest first."""
@@ -55,13 +65,28 @@ class Tracker:
         ]
         for track in self._tracks:
             self._follow(track, pyramid, time)
-        frame = next(self._frames)
         lost = [track.limbus.r for track in self._tracks if not track.outline and not track.closed]
-        if lost or not self._tracks or frame % FRAMES_PER_SWEEP == 0:
-            self._search(pyramid, time, lost, everywhere=frame == 0)
+        if lost or self._search_is_due(time):
+            self._search(pyramid, time, lost, everywhere=self._searched_at is None)
+            self._searched_at = time
             real = real_eyes([track.limbus for track in self._tracks], [track.outline for track in self._tracks])
             self._tracks = list(compress(self._tracks, real))
+        for track in self._tracks:
+            track.anchor = Anchor.at(pyramid, track.limbus) if track.outline else None
         return sorted(self._tracks, key=lambda track: -track.limbus.r)
+
+    def carry(self, pyramid: Pyramid, time: float) -> dict[int, tuple[float, float]]:
+        """By track, how far right and down each eye has moved since the last `update`, if it still looks the same."""
+        shifts = {}
+        for track in self._tracks:
+            if track.anchor and (limbus := track.anchor.find(pyramid, track.limbus)):
+                track.move_to(limbus, time)
+                shifts[track.id] = limbus.x - track.anchor.limbus.x, limbus.y - track.anchor.limbus.y
+        return shifts
+
+    def _search_is_due(self, time: float) -> bool:
+        pace = NEWCOMER_PACE if self._tracks else SEARCH_PACE
+        return self._searched_at is None or not 0 <= time - self._searched_at < pace
 
     def _follow(self, track: Track, pyramid: Pyramid, time: float) -> None:
         outline = read_eye(pyramid, track.orbit, track.limbus) if track.orbit else read_outline(pyramid, track.limbus)
@@ -85,8 +110,8 @@ class Tracker:
     def _search(self, pyramid: Pyramid, time: float, lost: Sequence[float], everywhere: bool) -> None:
         """Look for faces; then make the sweeps that cannot wait, or else the one of the rest whose turn it is."""
         smallest = 0 if everywhere else min(lost, default=float("inf") if self._tracks else QUICK_RADIUS)
-        found = self._adopt(eyes_in_faces(pyramid, self._known()), time)
-        if found and not everywhere:
+        found = eyes_in_faces(pyramid, self._known())
+        if self._adopt(found, time) and (not everywhere or shows_a_face(found)):
             return
         due = [sweep for sweep in sweeps(pyramid) if worth_sweeping(sweep, self._known())]
         urgent = sum(sweep.largest_radius >= max(smallest, 0 if everywhere else 2 * MIN_RADIUS) for sweep in due)

@@ -66,6 +66,7 @@ class _Visit:
     seen_at: float
     attempts: Attempts
     misses: int = 0  # searches since a name was last found
+    refused_at: float = float("-inf")  # when a search last showed that they are not enrolled
     found: _Found | None = None
     iris: _Bearing = field(default_factory=_Bearing)
     region: _Bearing = field(default_factory=_Bearing)
@@ -104,7 +105,34 @@ class Identification:
         self._unnamed: _Visit | None = None  # the last visit, if it ended with no name
         self._decision, self._decided_at = NOBODY, 0.0
 
+    @property
+    def settled(self) -> bool:
+        """Whether a few readings a second will do: no search, doubt or sign of life is waiting for a frame."""
+        visit = self._visit
+        if self._search.busy or (self._challenge and self._challenge.showing):
+            return False
+        if visit is None or visit.seen_at < self._decided_at:
+            return True
+        found = visit.found
+        if found is None:
+            return not visit.attempts.allowed(visit.face)
+        if found.edition != self._cache.edition:
+            return False
+        if found.decision.person is None:
+            return visit.misses >= ATTEMPTS_BEFORE_REFUSAL or not visit.attempts.allowed(visit.face)
+        if self._decision.person is None or self._decision.person.expired:
+            return False
+        iris_awaits_sign = found.verdict.by_iris and visit.iris.agreeing and self._decision.outcome != "match"
+        return self._borne_out_at(visit) == self._decided_at and not iris_awaits_sign
+
+    def _borne_out_at(self, visit: _Visit) -> float:
+        """When a frame last agreed with the name on show, by the matcher that gave it."""
+        by_iris = self._decision.outcome == "match" and self._decision.evidence != Evidence.EYE_REGION
+        return visit.iris.confirmed_at if by_iris else visit.region.confirmed_at
+
     def observe(self, analysis: Analysis) -> Decision:
+        if analysis.view.carried:
+            return self.tick(analysis.frame.time)
         time, visit, face = analysis.frame.time, self._visit, analysis.view.face
         if visit and (not visit.tracks & analysis.tracks or time - visit.seen_at > VISIT_PAUSE):
             self.end_visit()
@@ -120,10 +148,8 @@ class Identification:
 
     def tick(self, time: float) -> Decision:
         """The decision at this time, given that no newer frame has come."""
-        visit, borne_out_at = self._visit, self._decided_at
-        if visit and self._decision.person:
-            by_iris = self._decision.outcome == "match" and self._decision.evidence != Evidence.EYE_REGION
-            borne_out_at = visit.iris.confirmed_at if by_iris else visit.region.confirmed_at
+        visit = self._visit
+        borne_out_at = self._borne_out_at(visit) if visit and self._decision.person else self._decided_at
         if time - borne_out_at > HOLD:
             self._decision = NOBODY
         if visit and time - visit.seen_at > VISIT_PAUSE:
@@ -223,11 +249,20 @@ class Identification:
         missed = not found.verdict.matched and time - visit.confirmed_at <= RETURN
         if before and missed and visit.found and visit.found.edition == found.edition:
             return  # one poor frame of the same person, most likely
+        if found.verdict.conclusive and not found.verdict.matched:
+            visit.refused_at = time
+        elif not (found.verdict.matched or found.verdict.mirrored) and self._refusal_stands(visit, found, time):
+            found = replace(found, verdict=replace(found.verdict, conclusive=True))
         if found.decision.person != before:
             visit.forget()
             if before and visit.logged:  # someone else has taken their place, which is a new visit
                 visit.logged, visit.attempts = set(), Attempts(1, 1, visit.attempts.last_at)
         visit.found, visit.misses = found, 0 if found.decision.person else visit.misses + 1
+
+    @staticmethod
+    def _refusal_stands(visit: _Visit, found: _Found, time: float) -> bool:
+        """One poor frame does not take back "not enrolled", or a stranger's line would flicker."""
+        return bool(visit.found and visit.found.edition == found.edition and time - visit.refused_at <= VISIT_PAUSE)
 
     def _hold_name(self, visit: _Visit, found: _Found, analysis: Analysis) -> Decision | None:
         """A search only proposes a name. It shows while the frames in hand still match that person."""

@@ -1,9 +1,11 @@
+import numpy as np
+
 from iris_desktop.live.controls import Reference
 from iris_desktop.live.scoreboard import NO_SCORES
 from iris_desktop.workflows.latest import Ticket
 from iris_desktop.workflows.people import delete_people
 from tests.executors import Delayed
-from tests.people import enrolled, photo, visit
+from tests.people import DESK_RADIUS, RATE, enrolled, photo, visit
 from tests.scripted import Script
 
 
@@ -43,4 +45,33 @@ def test_a_delayed_ranking_never_shows_someone_deleted_meanwhile(gallery_cache):
     searcher.deliver()
     assert not any(state.scores.rankings for state in script.play(visit(1, 0.5)))
     searcher.deliver()
-    assert [person for person, _ in script.show(photo(1)).scores.rankings["iris-code"]] == [kept]
+    assert [person for person, _ in script.play([photo(1)] * 4)[-1].scores.rankings["iris-code"]] == [kept]
+
+
+def _carried(states):
+    return [state.analysis.view.carried for state in states]
+
+
+def test_someone_named_is_mostly_followed_and_not_read_but_keeps_their_name(gallery_cache):
+    person, script = enrolled(gallery_cache, 1), Script(gallery_cache)
+    waiting = script.play(visit(1, 1.7, radius=DESK_RADIUS))
+    assert not any(state.analysis.view.carried for state in waiting if not state.decision.person)
+    first = photo(1, radius=DESK_RADIUS)
+    script.show(first)
+    states = script.play(np.roll(first, at, axis=1) for at in range(20))
+    assert sum(_carried(states)) == 15
+    assert all(state.decision.person == person for state in states)
+    places = [state.analysis.view.subject[0].eye.limbus.x for state in states]
+    np.testing.assert_allclose(np.diff(places), 1, atol=0.7)
+
+
+def test_another_face_in_the_same_place_loses_the_name_within_half_a_second(gallery_cache):
+    enrolled(gallery_cache, 1)
+    script = Script(gallery_cache)
+    assert script.names(visit(1, 1.7, radius=DESK_RADIUS))[-1] == "Person 1"
+    assert not any(script.names(visit(2, 1, start=1.7, radius=DESK_RADIUS))[RATE // 2 - 1 :])
+
+
+def test_a_capture_reads_every_frame(gallery_cache):
+    assert not any(_carried(Script(gallery_cache, capture=Ticket()).play([photo(1)] * 6)))
+    assert any(_carried(Script(gallery_cache, paused=True).play([photo(1)] * 6)))

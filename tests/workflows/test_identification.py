@@ -38,6 +38,7 @@ def test_a_glance_is_a_sign_of_life_too(gallery_cache):
 def test_a_stranger_is_refused_and_attempts_are_capped(gallery_cache, monkeypatch):
     enrolled(gallery_cache, 1)
     monkeypatch.setattr(attempts, "SLOW_PACE", 0.05)
+    monkeypatch.setattr("iris_desktop.pipeline.analysis.READING_PACE", 0.05)
     searches, search = [], gallery_cache.search
     monkeypatch.setattr(gallery_cache, "search", lambda probes: searches.append(probes) or search(probes))
     last = Script(gallery_cache).play(visit(2, 5))[-1].decision
@@ -83,8 +84,10 @@ def test_someone_is_recognised_where_they_sit_and_matched_when_they_lean_in(gall
 
 def test_a_stranger_at_sitting_distance_is_refused(gallery_cache):
     enrolled(gallery_cache, 1)
-    outcomes = _outcomes(Script(gallery_cache).play(visit(2, 2, radius=DESK_RADIUS)))
-    assert set(outcomes) == {("unusable", None), ("no_match", None)}
+    assert _outcomes(Script(gallery_cache).play(visit(2, 2, radius=DESK_RADIUS))) == [
+        ("unusable", None),
+        ("no_match", None),
+    ]
 
 
 @pytest.mark.parametrize("attack", ATTACKS)
