@@ -5,8 +5,9 @@ from itertools import zip_longest
 
 from iris_desktop.codes import Reason
 from iris_desktop.matching import iris_rules
-from iris_desktop.matching.fusion import Face, differ, readable, support
+from iris_desktop.matching.fusion import Face, differ, readable, region_chance, support
 from iris_desktop.matching.region_rules import TYING_REGION, UNLIKE_REGION
+from iris_desktop.segmentation.quality import USABLE_CHANCE
 from iris_desktop.workflows.shots import RefusedError, Shot
 
 Group = list[Shot]
@@ -97,6 +98,16 @@ def _plainly_another(person: Group, stray: Group) -> bool:
     return all(differ(face, [shot.codes for shot in person], UNLIKE_REGION) for face in probes(stray))
 
 
+def _usable(group: Group) -> bool:
+    return any(region_chance(face) >= USABLE_CHANCE or any(map(readable, face)) for face in probes(group))
+
+
+def _outweighs(person: Group, stray: Group) -> bool:
+    if len(by_face(stray)) < len(by_face(person)):
+        return True
+    return len(by_face(stray)) == 1 and not _may_be_other_eye(person, stray) and _usable(person) and not _usable(stray)
+
+
 def by_eye(shots: Sequence[Shot]) -> list[Group]:
     """One person's shots, divided between their eyes."""
     sided = [[shot for shot in shots if _is_left(shot) == left] for left in (False, True)]
@@ -107,19 +118,19 @@ def by_eye(shots: Sequence[Shot]) -> list[Group]:
 def of_one_person(shots: Sequence[Shot], kept: Sequence[Shot], both_eyes: bool) -> list[Shot]:
     """The shots that belong with each other and with those `kept`. Raises `RefusedError` if others are there too.
 
-    A picture too poor to be tied or told apart is passed over, if more pictures agree without it. With `both_eyes`,
-    the user says that two eyes which nothing ties are one person's.
+    A picture too poor to be tied or told apart is passed over, if more pictures agree without it, or if it stands
+    alone beside a usable one. With `both_eyes`, the user says that two eyes which nothing ties are one person's.
     """
     groups = _joined(([list(kept)] if kept else []) + by_face(shots), tied)
     if not kept:
         groups.sort(key=lambda group: (-len(by_face(group)), -max(shot.merit for shot in group)))
     person, *strays = groups
     for stray in strays:
-        another, outnumbered = _plainly_another(person, stray), len(by_face(stray)) < len(by_face(person))
+        another, outweighed = _plainly_another(person, stray), _outweighs(person, stray)
         other_side = bool({*map(_is_left, stray)} - {*map(_is_left, person)} - {None})
-        if _may_be_other_eye(person, stray) and both_eyes and (another or other_side or not outnumbered):
+        if _may_be_other_eye(person, stray) and both_eyes and (another or other_side or not outweighed):
             person = person + stray
-        elif another or not outnumbered:
+        elif another or not outweighed:
             _refuse(person, stray, [*kept, *shots])
     _check_irises(person)
     return [shot for shot in person if all(shot is not old for old in kept)]

@@ -4,8 +4,11 @@ from itertools import chain
 from pathlib import Path
 
 import cv2
+import numpy as np
 import pytest
 
+from iris_desktop.pipeline.view import view_still
+from iris_desktop.synthetic.lens import Damage, photograph
 from iris_desktop.workflows.shots import marked_side
 from tests.people import DESK_RADIUS, eye_photo, photo, saved, saved_video, visit
 
@@ -31,6 +34,14 @@ def test_a_picture_of_the_face_ties_its_two_eyes(run):
         run("enroll", "A", _eye("a.png", 1), _eye("b.png", 1, side=1), saved(Path("c.png"), photo(1)))[1]["samples"]
         == 4
     )
+
+
+def test_a_lone_picture_too_poor_to_tell_is_passed_over_beside_a_clear_one(run):
+    dim = photograph(photo(2, radius=5), Damage(blur=1.2, gain=(0.3, 0.3, 0.3), noise=4), np.random.default_rng(0))
+    clear, poor = saved(Path("clear.png"), photo(1, radius=DESK_RADIUS)), saved(Path("poor.png"), dim)
+    assert view_still(dim).legible and view_still(dim).reasons
+    assert run("enroll", "A", poor, clear)[1]["samples"] == 2
+    assert run("identify", clear)[1]["person"] == "A"
 
 
 def test_two_irises_of_one_known_side_are_refused_whatever_the_user_says(run):
