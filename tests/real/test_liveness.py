@@ -1,11 +1,14 @@
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
 
 from iris_desktop.capture.pictures import files_under, is_video, read_picture
+from iris_desktop.capture.recordings import Video
+from iris_desktop.capture.source import frames
 from iris_desktop.gallery.records import Person
-from iris_desktop.pipeline.analysis import analyses
+from iris_desktop.pipeline.analysis import Analyser, analyses
 from iris_desktop.synthetic.face import random_face
 from iris_desktop.workflows.enrolment import enrol
 from iris_desktop.workflows.guided_capture import GuidedCapture
@@ -35,14 +38,34 @@ def test_circles_hold_through_both_eye_clips_and_their_blinks_are_seen():
     assert len(clips) == 2
     closed_frames = 0
     for file in clips:
-        frames = [(len(analysis.view.eyes), analysis.blinking, _proved(analysis)) for analysis in analyses(file)]
-        eyes, closed, proved = np.array(frames).T
+        states = [(len(analysis.view.eyes), analysis.blinking, _proved(analysis)) for analysis in analyses(file)]
+        eyes, closed, proved = np.array(states).T
         print(
             f"eye clip: one eye in {(eyes == 1).sum()} of {len(eyes)} frames, closed in {closed.sum()}, a proof of life in {proved.sum()}"
         )
         closed_frames += closed.sum()
         assert np.mean((eyes == 1) | (closed == 1)) > 0.93 and proved.any()
     assert closed_frames > 10
+
+
+def _signs(file, zoom, count=None):
+    """The signs of life in a clip, by the time of each."""
+    analyser, proofs = Analyser(), set()
+    for frame in islice(frames(Video(file)), count):
+        analysis = analyser.analyse(replace(frame, picture=shrunk(frame.picture, zoom)))
+        proofs |= {proof for life in analysis.life.values() for proof in life.proofs}
+    return {round(proof.time, 1): proof.sign for proof in proofs}
+
+
+@pytest.mark.parametrize("iris", [8, 10, 13])
+def test_a_real_blink_counts_in_a_small_face(iris):
+    assert "blink" in _signs(folder("face-clips") / "single_face.mp4", iris / 13, 40).values()
+
+
+@pytest.mark.parametrize("iris", [22, 28, 42])
+def test_real_blinks_and_glances_count_in_a_small_eye_with_no_face_around_it(iris):
+    signs = list(_signs(folder("eye-clips") / "eye.mp4", iris / 230).values())
+    assert signs.count("blink") == 2 and "glance" in signs
 
 
 def test_none_of_100_clips_of_a_real_picture_shows_life():
