@@ -10,6 +10,7 @@ from iris_desktop.segmentation.geometry import Circle
 from iris_desktop.segmentation.landmarks import Orbit
 from iris_desktop.segmentation.layout import EYE_SPACING, SURE_EYE, real_eyes, shows_a_face, taken
 from iris_desktop.segmentation.locate import MIN_RADIUS, eyes_in_faces, eyes_in_sweep, worth_sweeping
+from iris_desktop.segmentation.motion import Motion
 from iris_desktop.segmentation.outline import Outline, read_outline
 from iris_desktop.segmentation.pyramid import Pyramid
 from iris_desktop.segmentation.reading import read_eye, with_landmarks
@@ -22,6 +23,7 @@ QUICK_RADIUS = 30  # pixels; with no eye in view, irises this large are looked f
 SIDE_RATE = 0.03  # weight of one frame in telling which of the two eyes a track is
 SEARCH_PACE = 0.09  # seconds between searches of a frame with no eye in it
 NEWCOMER_PACE = 0.45  # the same with an eye in view
+RESTING_PACE = 0.9  # the same with no eye, once nothing has moved for this long
 
 
 @dataclass
@@ -54,6 +56,7 @@ class Tracker:
     def __init__(self) -> None:
         self._tracks: list[Track] = []
         self._ids, self._turns = count(1), count()
+        self._motion = Motion()
         self._searched_at: float | None = None
 
     def update(self, pyramid: Pyramid, time: float) -> list[Track]:
@@ -66,7 +69,7 @@ class Tracker:
         for track in self._tracks:
             self._follow(track, pyramid, time)
         lost = [track.limbus.r for track in self._tracks if not track.outline and not track.closed]
-        if lost or self._search_is_due(time):
+        if lost or self._search_is_due(pyramid, time):
             self._search(pyramid, time, lost, everywhere=self._searched_at is None)
             self._searched_at = time
             real = real_eyes([track.limbus for track in self._tracks], [track.outline for track in self._tracks])
@@ -84,8 +87,11 @@ class Tracker:
                 shifts[track.id] = limbus.x - track.anchor.limbus.x, limbus.y - track.anchor.limbus.y
         return shifts
 
-    def _search_is_due(self, time: float) -> bool:
-        pace = NEWCOMER_PACE if self._tracks else SEARCH_PACE
+    def _search_is_due(self, pyramid: Pyramid, time: float) -> bool:
+        if self._tracks:
+            pace = NEWCOMER_PACE
+        else:
+            pace = RESTING_PACE if self._motion.seconds_at_rest(pyramid.picture, time) > RESTING_PACE else SEARCH_PACE
         return self._searched_at is None or not 0 <= time - self._searched_at < pace
 
     def _follow(self, track: Track, pyramid: Pyramid, time: float) -> None:

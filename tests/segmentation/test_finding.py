@@ -1,13 +1,16 @@
+from itertools import chain
+
 import cv2
 import numpy as np
 import pytest
 
 from iris_desktop.pipeline.view import view_still
+from iris_desktop.segmentation import tracker
 from iris_desktop.segmentation.geometry import Circle
 from iris_desktop.segmentation.operator_only import segment_by_operator
 from iris_desktop.synthetic.anatomy import Pose
 from iris_desktop.synthetic.face import EYE_OFFSET, Stance, film
-from tests.people import analysed, eye_photo, face, photo, visit
+from tests.people import DESK_RADIUS, RATE, analysed, eye_photo, face, photo, visit
 
 
 @pytest.mark.parametrize("radius", [12, 25, 60, 130, 235])
@@ -52,6 +55,15 @@ def test_a_blank_or_tiny_picture_has_no_eye(shape):
 
 def test_nothing_is_drawn_on_a_closed_eye():
     assert not view_still(film(face(1), Stance(480, 200, 50, Pose(openness=0)), (960, 400))).eyes
+
+
+def test_an_empty_room_at_rest_is_seldom_searched_but_a_newcomer_is_found_at_once(monkeypatch):
+    searches, search = [], tracker.eyes_in_faces
+    monkeypatch.setattr(tracker, "eyes_in_faces", lambda *given: searches.append(1) or search(*given))
+    analyses = analysed(chain(visit(None, 3.2), visit(1, 0.1, radius=DESK_RADIUS)))
+    counts, eyes = zip(*((len(searches), len(analysis.view.eyes)) for analysis in analyses), strict=True)
+    assert counts[3 * RATE] - counts[RATE] == 2
+    assert eyes[-3:] == (0, 2, 2)
 
 
 def test_tracks_last_through_a_blink():
