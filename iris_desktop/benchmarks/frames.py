@@ -25,6 +25,7 @@ from iris_desktop.live.controls import Controls
 from iris_desktop.live.core import LiveCore
 from iris_desktop.live.state import GalleryStatus, SourceStatus, Tick
 from iris_desktop.parallel import Inline
+from iris_desktop.pipeline.analysis import Analyser
 from iris_desktop.pipeline.view import view_still
 from iris_desktop.segmentation.locate import locate_eyes
 from iris_desktop.segmentation.pyramid import Pyramid
@@ -50,9 +51,13 @@ class _Timing:
     milliseconds: Array  # for each frame
     found: Array
 
-    def figures(self, name: str, found: str, average: Callable[[Array], float]) -> tuple[Figure, Figure]:
-        taken, share = float(average(self.milliseconds[WARM_UP:])), 100 * float(self.found[WARM_UP:].mean())
-        return Figure(name, taken, "ms"), Figure(f"    frames with {found}", share, "%")
+    def figures(self, name: str, found: str, theirs: "_Timing | None" = None) -> Iterator[Figure]:
+        yield Figure(f"{name}: frames with {found}", 100 * float(self.found[WARM_UP:].mean()), "%")
+        for word, average in (("median", np.median), ("mean", np.mean)):
+            taken = float(average(self.milliseconds[WARM_UP:]))
+            yield Figure(f"  {word}", taken, "ms")
+            if theirs:
+                yield Figure("    against MediaPipe", taken / float(average(theirs.milliseconds[WARM_UP:])), "times")
 
 
 def _time_ours(step: Step, video: Path) -> _Timing:
@@ -76,9 +81,10 @@ def _locate(frame: Frame) -> bool:
     return len(locate_eyes(Pyramid(frame.picture))) == 2
 
 
-def _tracking() -> Step:
-    tracker = Tracker()
-    return lambda frame: len(tracker.update(Pyramid(frame.picture), frame.time)) == 2
+def _following() -> Step:
+    """As for someone whose name is settled: most frames give only circles, and five a second are read in full."""
+    analyser = Analyser()
+    return lambda frame: len(analyser.analyse(frame, settled=True).tracks) == 2
 
 
 def _arriving(size: Size) -> Step:
@@ -109,18 +115,16 @@ class _Comparison:
     def _side_by_side(
         self, title: str, video: Path, mode: Literal["static", "tracking"], rows: Sequence[tuple[str, str, Step]]
     ) -> Iterator[Figure]:
-        """Each row is a name, what its step finds, and the step. A clip's work varies by design, so it gets a mean."""
-        word, average = ("median", np.median) if mode == "static" else ("mean", np.mean)
-        theirs = None
-        if self.mediapipe:
-            timing = _time_mediapipe(self.mediapipe, video, mode)
-            theirs, found = timing.figures(f"{title}: MediaPipe, {mode}, {word}", "a face", average)
-            yield from (theirs, found)
+        """Each row is a name, what its step finds, and the step."""
+        theirs = _time_mediapipe(self.mediapipe, video, mode) if self.mediapipe else None
+        if theirs:
+            yield from theirs.figures(f"{title}, MediaPipe, {mode}", "a face")
         for name, finds, step in rows:
-            ours, found = _time_ours(step, video).figures(f"{title}: {name}, {word}", finds, average)
-            yield from (ours, found)
-            if theirs:
-                yield Figure("    against MediaPipe", ours.value / theirs.value, "times")
+            yield from _time_ours(step, video).figures(f"{title}, {name}", finds, theirs)
+
+    def _clip(self, sitter: Sitter, size: Size, radius: float, length: int) -> Path:
+        pictures = (sitter.frame(size, radius, index) for index in range(length))
+        return inputs.write_video(self.scratch / "clip.avi", pictures)
 
     def untracked(self, title: str, sitters: Sequence[Sitter], size: Size, radius: float) -> Iterator[Figure]:
         pictures = (sitter.frame(size, radius, 7 * take) for take in range(STILLS_EACH) for sitter in sitters)
@@ -128,14 +132,17 @@ class _Comparison:
         rows = [("as a still", "both irises", _locate), ("arriving in a video", "both irises", _arriving(size))]
         return self._side_by_side(title, video, "static", rows)
 
+    def far_off(self, title: str, sitter: Sitter) -> Iterator[Figure]:
+        video = self._clip(sitter, HD, TOO_SMALL_RADIUS, CLIP_FRAMES // 2)
+        return self._side_by_side(title, video, "tracking", [("throughout a video", "both irises", _following())])
+
     def tracked(self, title: str, sitter: Sitter, size: Size, cache: GalleryCache) -> Iterator[Figure]:
         radius = DESK_RADIUS * size[0]
-        pictures = (sitter.frame(size, radius, index) for index in range(CLIP_FRAMES))
-        video = inputs.write_video(self.scratch / "clip.avi", pictures)
+        video = self._clip(sitter, size, radius, CLIP_FRAMES)
         person = Person("Sitter")
         enrol(cache, person, shots_in_photo(view_still(sitter.frame(size, radius, ENROLMENT_FRAME))))
         rows = [
-            ("circles only", "both irises", _tracking()),
+            ("following the circles", "both irises", _following()),
             ("with recognition among 1,000 people", "the name", _recognising(cache, person, liveness=sitter.blinks)),
         ]
         return self._side_by_side(title, video, "tracking", rows)
@@ -148,6 +155,7 @@ def desk_frames(scratch: Path, mediapipe: Path | None, portraits: Path | None) -
         for name, size in sizes.items():
             yield from comparison.untracked(f"untracked {name}", sitters, size, DESK_RADIUS * size[0])
         yield from comparison.untracked("eyes too small to find, 720p", sitters, HD, TOO_SMALL_RADIUS)
+        yield from comparison.far_off("eyes too small to find, 720p", sitters[0])
         cache = inputs.fill_gallery(gallery, 1000 * inputs.SAMPLES_EACH)
         for (name, size), sitter in zip(sizes.items(), sitters, strict=False):
             yield from comparison.tracked(f"tracked {name}", sitter, size, cache)
