@@ -75,6 +75,7 @@ class Recogniser:
     ) -> None:
         self._cache = open_cache(Gallery(gallery, create=create, passphrase=passphrase), strictness)
         prune_log(self._cache.gallery)
+        self._cache.warm_up()
         self._ranker = Ranker(self._cache)
 
     def close(self) -> None:

@@ -3,6 +3,7 @@
 import zipfile
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -19,6 +20,7 @@ from iris_desktop.files import check_replaceable, replacing
 from iris_desktop.messages import explain
 from iris_desktop.methods.catalogue import IRIS_CODE, METHODS, Method
 from iris_desktop.settings import Settings
+from iris_desktop.workers import processes_for
 from iris_desktop.workflows.from_files import all_pairs
 
 
@@ -30,15 +32,17 @@ def _is_comparison(file: IO[bytes]) -> bool:
         return False
 
 
-def _write_distances(files: list[str], masks: References | None, method: Method, out: Path, console: Console) -> None:
-    def read(file: str) -> Iterator[bytes | None]:
-        eyes = view_of(file, masks).eyes
-        yield method.template(eyes[0].eye) if eyes else None
+def _template(masks: References | None, method: Method, file: str) -> Iterator[bytes | None]:
+    eyes = view_of(file, masks).eyes
+    yield method.template(eyes[0].eye) if eyes else None
 
+
+def _write_distances(files: list[str], masks: References | None, method: Method, out: Path, console: Console) -> None:
+    read = partial(_template, masks, method)
     try:
         check_replaceable(out, "an earlier comparison", _is_comparison)
-        with replacing(out) as archive:
-            templates = dict(each_result(files, read, console))
+        with replacing(out) as archive, processes_for(len(files)):
+            templates = dict(each_result(files, read, console, for_stills=read))
             distance = all_pairs([templates.get(file) for file in files], method, console.progress)
             np.savez(archive, files=np.array(files), distance=distance)
     except OSError as error:

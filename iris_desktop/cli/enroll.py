@@ -2,7 +2,8 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -13,10 +14,11 @@ from iris_desktop.cli.opening import cache_of
 from iris_desktop.codes import Reason
 from iris_desktop.errors import IrisError
 from iris_desktop.gallery.records import Person, checked_name, checked_person
+from iris_desktop.workers import processes_for
 from iris_desktop.workflows import enrolment
 from iris_desktop.workflows.belonging import tied
 from iris_desktop.workflows.expected import Roll, import_guests
-from iris_desktop.workflows.from_files import shots_from
+from iris_desktop.workflows.from_files import shots_from, shots_from_still
 from iris_desktop.workflows.gallery_cache import GalleryCache
 from iris_desktop.workflows.guest_list import read_guest_list
 from iris_desktop.workflows.people import name_before_paths
@@ -26,16 +28,18 @@ Outcome = list[Shot] | RefusedError
 FATAL = {Reason.SEVERAL_FACES}  # this refuses the person, not only the file
 
 
+def _outcome(shots_in: Callable[[str], list[Shot]], file: str) -> Iterator[Outcome]:
+    try:
+        yield shots_in(file)
+    except RefusedError as refusal:
+        yield refusal
+
+
 def _outcomes(
     files: Sequence[str], cache: GalleryCache, liveness: bool, console: Console
 ) -> Iterator[tuple[str, Outcome]]:
-    def read(file: str) -> Iterator[Outcome]:
-        try:
-            yield shots_from(file, cache, liveness, console.progress)
-        except RefusedError as refusal:
-            yield refusal
-
-    return each_result(files, read, console)
+    from_any = partial(shots_from, cache=cache, liveness=liveness, progress=console.progress)
+    return each_result(files, partial(_outcome, from_any), console, for_stills=partial(_outcome, shots_from_still))
 
 
 def _gather(outcomes: Sequence[tuple[str, Outcome]], console: Console) -> list[Shot]:
@@ -127,13 +131,17 @@ def _from_folder(arguments: Namespace, console: Console) -> None:
         )
     owners = {file: folder for folder in folders for file in all_files([folder])}
     guests = read_guest_list(arguments.details, arguments.encoding, arguments.dates).guests if arguments.details else []
-    with cache_of(arguments, console, create=True) as cache:
+    with cache_of(arguments, console, create=True) as cache, processes_for(len(owners)):
         if guests:
             console.note(str(import_guests(cache.gallery, guests, console.progress)))
             cache.refresh()
         roll = Roll(cache.people.values())
         outcomes = _outcomes(list(owners), cache, not arguments.no_liveness, console)
-        for folder, theirs in groupby(outcomes, lambda outcome: owners[outcome[0]]):
+        searches = 2 * len(owners)  # for each picture and its mirror image
+        for folder, run in groupby(outcomes, lambda outcome: owners[outcome[0]]):
+            theirs = list(run)
+            cache.warm_up(searches)
+            searches -= 2 * len(theirs)
             try:
                 person = roll.called(folder.name) or Person(checked_name(folder.name))
             except IrisError as error:
@@ -142,7 +150,7 @@ def _from_folder(arguments: Namespace, console: Console) -> None:
             if guests and person.id not in cache.people and not roll.has_name(folder.name):
                 console.fail(IrisError(f"{arguments.details} has nobody of this name or ID."), str(folder))
             else:
-                _save(cache, person, list(theirs), arguments, console)
+                _save(cache, person, theirs, arguments, console)
 
 
 def run(arguments: Namespace, console: Console) -> None:

@@ -26,7 +26,8 @@ MATCHERS = {None: None, IRIS_CODE.name: Evidence.IRIS, EYE_REGION.name: Evidence
 def run(arguments: Namespace, console: Console) -> None:
     with cache_of(arguments, console) as cache:
         cache.name_only_by(MATCHERS.get(arguments.method))
-        claim = claimed_id(arguments, cache)
+        claim, files = claimed_id(arguments, cache), all_files(arguments.paths)
+        cache.warm_up(searches=len(files))
         ranker, ranking = Ranker(cache), Lock()
 
         def by_matchers(file: str) -> Iterator[Record]:
@@ -55,9 +56,7 @@ def run(arguments: Namespace, console: Console) -> None:
                     yield {"file": file, **analysis.frame.place, **decision_record(decision), **closest}
 
         named = defaultdict[str, set[str | None]](set)
-        for file, record in each_result(
-            all_files(arguments.paths), by_matchers if arguments.method in MATCHERS else by_paper, console
-        ):
+        for file, record in each_result(files, by_matchers if arguments.method in MATCHERS else by_paper, console):
             named[file].add(record["person_id"])
             frame = f" frame {record['frame']}" if is_video(file) else ""
             console.say(record, f"{file}{frame}: {describe_decision(record)}")

@@ -1,11 +1,13 @@
 """Runs one command and turns its outcome into an exit status."""
 
+import gc
 import os
 import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from types import ModuleType
 
 from iris_desktop.cli.console import ERROR, Console
 from iris_desktop.cli.parser import build_parser
@@ -36,6 +38,18 @@ def _unwinding_on_termination() -> Iterator[None]:
             signal.signal(ending, signal.SIG_DFL)
 
 
+def _load(name: str) -> ModuleType:
+    """Libraries make many objects and no garbage. Collecting among them would slow both the start and the exit."""
+    if name not in sys.modules:
+        gc.disable()
+        try:
+            import_module(name)
+        finally:
+            gc.freeze()
+            gc.enable()
+    return sys.modules[name]
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     parser = build_parser()
     arguments, rest = parser.parse_known_args(argv)
@@ -57,7 +71,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         ):  # these report it themselves, or need no OpenCV
             check_libraries(OPENCV)
         with _unwinding_on_termination():
-            getattr(import_module(f"iris_desktop.cli.{module}"), function)(arguments, console)
+            getattr(_load(f"iris_desktop.cli.{module}"), function)(arguments, console)
         return console.status
     except IrisError as error:
         console.fail(error)

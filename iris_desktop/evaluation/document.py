@@ -6,7 +6,9 @@ from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
+from operator import methodcaller
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import cv2
@@ -14,6 +16,7 @@ import cv2
 from iris_desktop.arrays import Picture
 from iris_desktop.errors import IrisError
 from iris_desktop.files import check_replaceable, replacing, starts_with
+from iris_desktop.workers import in_workers
 
 STYLE = """body{font:15px/1.45 system-ui,sans-serif;max-width:72rem;margin:2rem auto;padding:0 1rem;color:#1b2430}
 table{border-collapse:collapse;margin:.5rem 0}
@@ -23,6 +26,8 @@ figure{display:inline-block;margin:.4rem;vertical-align:top}figcaption{font-size
 HTML_START = '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="generator" content="iris-desktop">'
 JSON_START = '{\n "generator": "iris-desktop"'
 LINE_STYLES = ("-", "--", "-.", ":")
+
+_matplotlib = Lock()  # it is not safe for threads
 
 
 @dataclass(frozen=True)
@@ -63,16 +68,21 @@ class Plot:
     log_x: bool = False
 
     def html(self) -> str:
+        with _matplotlib:
+            return _figure("svg+xml", self._svg(), self.title)
+
+    def _svg(self) -> bytes:
         from matplotlib.figure import Figure  # slow to import
 
-        figure = Figure((5.2, 3.5), layout="constrained")
+        figure = Figure((5.2, 3.5))
+        figure.subplots_adjust(left=0.14, right=0.97, bottom=0.14, top=0.97)  # a fitted layout would draw it twice
         axes = figure.add_subplot(xlabel=self.x_label, ylabel=self.y_label, xscale="log" if self.log_x else "linear")
         for number, (label, (xs, ys)) in enumerate(self.lines.items()):
             axes.plot(xs, ys, LINE_STYLES[number % len(LINE_STYLES)], label=label, marker="o" if len(xs) < 16 else "")
         axes.grid(alpha=0.3)
         axes.legend(fontsize=8)
         figure.savefig(drawing := io.BytesIO(), format="svg")
-        return _figure("svg+xml", drawing.getvalue(), self.title)
+        return drawing.getvalue()
 
 
 @dataclass(frozen=True)
@@ -96,10 +106,10 @@ class Report:
 
     def html(self) -> str:
         parts = [table.html() for table in self.tables]
-        parts += [
-            f"<h2>{escape(heading)}</h2>{''.join(one.html() for one in group)}"
-            for heading, group in self.figures.items()
-        ]
+        drawn = list(in_workers(methodcaller("html"), [one for group in self.figures.values() for one in group]))
+        for heading, group in self.figures.items():
+            parts += [f"<h2>{escape(heading)}</h2>", *drawn[: len(group)]]
+            del drawn[: len(group)]
         title = escape(self.title)
         head = f"{HTML_START}<title>{title}</title><style>{STYLE}</style>"
         return f"{head}<h1>{title}</h1>{''.join(parts)}</html>"

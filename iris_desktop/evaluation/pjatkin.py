@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from iris_desktop.methods.catalogue import PCA
 from iris_desktop.parallel import in_order
 from iris_desktop.pipeline.view import view_still
 from iris_desktop.progress import Progress, silently
+from iris_desktop.workers import in_workers
 
 SPLITS, PICTURES = 100, 3
 SIDES, MASKS = ("left", "right"), ("fixed ring", "our mask")
@@ -110,7 +112,7 @@ def recognition_rates(counts: Array, greys: Array, splits: int = SPLITS) -> dict
 
 def pjatkin_report(folder: Path, progress: Progress = silently, bins: int = colour_pdf.BINS) -> Report:
     files = _files(folder)
-    features = list(progress(in_order(lambda file: _features(file, bins), files), len(files), "Reading eyes"))
+    features = list(progress(in_workers(partial(_features, bins=bins), files), len(files), "Reading eyes"))
 
     def rates_under(mask: int) -> dict[str, list[float]]:
         counts, greys = (np.array([one[mask][part] for one in features]) for part in (0, 1))

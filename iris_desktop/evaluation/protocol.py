@@ -2,6 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,14 +16,37 @@ from iris_desktop.evaluation.layouts import Labelled
 from iris_desktop.evaluation.metrics import Pairs
 from iris_desktop.evaluation.readings import Reading, read_all
 from iris_desktop.evaluation.scoring import Plan, Scores
-from iris_desktop.matching.register import Register
+from iris_desktop.matching.fusion import Face
+from iris_desktop.matching.register import Entry, Register
 from iris_desktop.matching.threshold import threshold
-from iris_desktop.methods.catalogue import IRIS_CODE, METHODS
+from iris_desktop.methods.catalogue import IRIS_CODE, METHODS, Method
 from iris_desktop.methods.hamming import distance
-from iris_desktop.parallel import in_order
 from iris_desktop.progress import Progress
+from iris_desktop.workers import in_workers
 
 CURVE_POINTS, HISTOGRAM_BINS, WORST_PAIRS, MAX_RANK = 200, 60, 4, 20
+FACES_AT_ONCE = 64  # searched for in one job
+
+
+@dataclass(frozen=True)
+class _PairedEyes:
+    """The eye on each side of every pair, and how often each resample draws each eye."""
+
+    probe: Array
+    gallery: Array
+    draws: Array
+
+    def pairs(self, distances: Array, chosen: Array | bool = True) -> tuple[Pairs, Pairs]:
+        same = self.probe == self.gallery
+        genuine, impostor = (
+            Pairs.sorted(distances[keep], self.probe[keep].astype(int), self.gallery[keep].astype(int))
+            for keep in (chosen & same, chosen & ~same)
+        )
+        return genuine, impostor
+
+    def rates(self, part: tuple[Array, Array | bool]) -> dict[str, Any] | None:
+        """`part` is one method's distances, and which of the pairs count."""
+        return metrics.verification(*self.pairs(*part), self.draws)
 
 
 class _Trial:
@@ -33,7 +59,9 @@ class _Trial:
         self.probes = np.setdiff1d(np.arange(len(entries)), self.first)
         self.plan = Plan(self.eyes, self.first)
         self.probe, self.gallery = self.plan.probe, self.plan.gallery
-        self.genuine = self.eyes[self.probe] == self.eyes[self.gallery]
+        eyes = self.eyes.astype(np.min_scalar_type(len(self.first)))
+        self.paired = _PairedEyes(eyes[self.probe], eyes[self.gallery], self.draws)
+        self.genuine = self.paired.probe == self.paired.gallery
 
     def splits(self) -> Iterator[tuple[str, str, Array]]:
         sessions = np.unique([entry.session for entry in self.entries], return_inverse=True)[1]
@@ -51,13 +79,6 @@ class _Trial:
                         f"{word} third: {edges[third]:.0f} to {edges[third + 1]:.0f} {unit}",
                         thirds == third,
                     )
-
-    def pairs(self, distances: Array, chosen: Array | bool = True) -> tuple[Pairs, Pairs]:
-        genuine, impostor = (
-            Pairs.sorted(distances[keep], self.eyes[self.probe[keep]], self.eyes[self.gallery[keep]])
-            for keep in (chosen & self.genuine, chosen & ~self.genuine)
-        )
-        return genuine, impostor
 
 
 def _distributions(genuine: Pairs, impostor: Pairs) -> dict[str, list[float]]:
@@ -90,20 +111,15 @@ def _likely_duplicates(trial: _Trial, scores: Scores) -> list[dict[str, Any]]:
     return list(found.values())
 
 
-def _figures(trial: _Trial, scores: Scores) -> dict[str, Any]:
+def _figures(trial: _Trial, scores: Scores, rates: dict[str, Any] | None, splits: dict[str, Any]) -> dict[str, Any]:
     distances, places, probe_eyes = scores.distances, scores.ranks[trial.probes], trial.eyes[trial.probes]
-    genuine, impostor = trial.pairs(distances)
+    genuine, impostor = trial.paired.pairs(distances)
     fmr, fnmr = metrics.error_curve(genuine, impostor)
     points = np.unique(len(fmr) - np.geomspace(1, len(fmr), CURVE_POINTS).astype(int))
-    splits: dict[str, dict[str, Any]] = {}
-    listed = list(trial.splits())
-    figures = in_order(lambda split: metrics.verification(*trial.pairs(distances, split[2]), trial.draws), listed)
-    for (kind, name, _), result in zip(listed, figures, strict=True):
-        splits.setdefault(kind, {})[name] = result
     return {
         "rank_1": metrics.share(places == 1, probe_eyes, trial.draws),
         "cmc": [float(np.mean(places <= rank)) for rank in range(1, min(MAX_RANK, len(trial.first)) + 1)],
-        **(metrics.verification(genuine, impostor, trial.draws) or {}),
+        **(rates or {}),
         "det": {"fmr": fmr[points].tolist(), "fnmr": fnmr[points].tolist()},
         "distributions": _distributions(genuine, impostor),
         "splits": splits,
@@ -112,23 +128,43 @@ def _figures(trial: _Trial, scores: Scores) -> dict[str, Any]:
     }
 
 
+def _each_methods_figures(trial: _Trial, scores: dict[Method, Scores]) -> dict[str, Any]:
+    listed = list(trial.splits())
+    choices: list[Array | bool] = [True, *(chosen for _, _, chosen in listed)]
+    rates = in_workers(trial.paired.rates, [(own.distances, chosen) for own in scores.values() for chosen in choices])
+    figures = {}
+    with closing(rates):
+        for method, own in scores.items():
+            overall, splits = next(rates), dict[str, dict[str, Any]]()
+            for kind, name, _ in listed:
+                splits.setdefault(kind, {})[name] = next(rates)
+            figures[method.name] = _figures(trial, own, overall, splits)
+    return figures
+
+
+def _names(enrolled: Sequence[Entry], faces: Sequence[Face]) -> list[tuple[int, bool]]:
+    """The eye that each face is taken for, or -1, and whether the iris said so."""
+    register = Register()
+    register.add(enrolled)
+    return [(int(verdict.person_id or -1), verdict.by_iris) for verdict in map(register.search, faces)]
+
+
 def _open_set(trial: _Trial) -> dict[str, Any]:
     """The product's own decision, with the first usable picture of every second eye enrolled."""
-    register, enrolled = Register(), dict[int, int]()
+    entries, enrolled = list[Entry](), dict[int, int]()
     for row, (eye, reading) in enumerate(zip(trial.eyes.tolist(), trial.readings, strict=True)):
         if eye % 2 == 0 and not reading.reasons and enrolled.setdefault(eye, row) == row:
-            register.add([(f"{row}/{at}", str(eye), codes.templates()) for at, codes in enumerate(reading.face)])
-
-    def name(reading: Reading) -> tuple[int, bool]:
-        verdict = register.search(reading.face)
-        return int(verdict.person_id or -1), verdict.by_iris
-
+            entries += [(f"{row}/{at}", str(eye), codes.templates()) for at, codes in enumerate(reading.face)]
     rows = np.setdiff1d(np.arange(len(trial.eyes)), list(enrolled.values()))
-    named, by_iris = np.array(list(in_order(name, [trial.readings[row] for row in rows]))).reshape(-1, 2).T
+    faces = [trial.readings[row].face for row in rows]
+    batches = [faces[start : start + FACES_AT_ONCE] for start in range(0, len(faces), FACES_AT_ONCE)]
+    answers = [answer for batch in in_workers(partial(_names, entries), batches) for answer in batch]
+    named, by_iris = np.array(answers).reshape(-1, 2).T
+    iris_templates = sum(templates[IRIS_CODE.version] is not None for _, _, templates in entries)
     eyes = trial.eyes[rows]
     known = eyes % 2 == 0
     return {
-        "threshold": float(distance(threshold(register.extent.iris_templates))),
+        "threshold": float(distance(threshold(iris_templates))),
         "enrolled_eyes": len(enrolled),
         "probes_of_enrolled": int(known.sum()),
         "probes_of_strangers": int((~known).sum()),
@@ -141,12 +177,9 @@ def _open_set(trial: _Trial) -> dict[str, Any]:
 
 def evaluate(entries: Sequence[Labelled], progress: Progress, masks: References | None) -> dict[str, Any]:
     readings = read_all(entries, progress, masks)
-    trial, methods, duplicates = _Trial(entries, readings), {}, []
-    for name, method in METHODS.items():
-        scores = trial.plan.score([reading.templates.get(name) for reading in readings], method, progress)
-        methods[name] = _figures(trial, scores)
-        if method is IRIS_CODE:
-            duplicates = _likely_duplicates(trial, scores)
+    trial = _Trial(entries, readings)
+    templates = {method: [reading.templates.get(name) for reading in readings] for name, method in METHODS.items()}
+    scores = trial.plan.score(templates, progress)
     return {
         "pictures": len(entries),
         "eyes": len(trial.first),
@@ -160,7 +193,7 @@ def evaluate(entries: Sequence[Labelled], progress: Progress, masks: References 
         ],
         "given_masks": masks.found if masks else 0,
         "pairs_sampled": trial.plan.sampled,
-        "methods": methods,
-        "likely_duplicates": duplicates,
+        "methods": _each_methods_figures(trial, scores),
+        "likely_duplicates": _likely_duplicates(trial, scores[IRIS_CODE]),
         "open_set": _open_set(trial),
     }

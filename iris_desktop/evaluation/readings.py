@@ -12,8 +12,8 @@ from iris_desktop.debugging.references import References, view_of
 from iris_desktop.evaluation.layouts import Labelled
 from iris_desktop.matching.fusion import Face
 from iris_desktop.methods.catalogue import METHODS
-from iris_desktop.parallel import in_order
 from iris_desktop.progress import Progress
+from iris_desktop.workers import in_workers
 
 
 @dataclass(frozen=True)
@@ -48,4 +48,4 @@ def read_one(entry: Labelled, masks: References | None = None) -> Reading:
 
 
 def read_all(entries: Sequence[Labelled], progress: Progress, masks: References | None = None) -> list[Reading]:
-    return list(progress(in_order(partial(read_one, masks=masks), entries), len(entries), "Reading eyes"))
+    return list(progress(in_workers(partial(read_one, masks=masks), entries), len(entries), "Reading eyes"))

@@ -1,5 +1,6 @@
 """Lays out an evaluation for reading."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from iris_desktop.evaluation.metrics import FIXED_FMRS, pairs_needed
 from iris_desktop.evaluation.protocol import evaluate
 from iris_desktop.methods.catalogue import METHODS
 from iris_desktop.progress import Progress, silently
+from iris_desktop.workers import in_workers
 
 RATES = {
     "eer": "EER",
@@ -124,14 +126,15 @@ def _tables(data: dict[str, Any]) -> list[Table]:
     ]
 
 
+def _photo_of(masks: References | None, pair: dict[str, Any]) -> Photo:
+    return Photo(
+        f"{Path(pair['probe']).name} and {Path(pair['gallery']).name}: {pair['distance']:.3f}",
+        np.hstack([close_up(view_of(pair[side], masks), CLOSE_UP_SIDE) for side in ("probe", "gallery")]),
+    )
+
+
 def _worst_pairs(data: dict[str, Any], key: str, masks: References | None) -> list[Photo]:
-    return [
-        Photo(
-            f"{Path(pair['probe']).name} and {Path(pair['gallery']).name}: {pair['distance']:.3f}",
-            np.hstack([close_up(view_of(pair[side], masks), CLOSE_UP_SIDE) for side in ("probe", "gallery")]),
-        )
-        for pair in data["methods"]["iris-code"][key]
-    ]
+    return list(in_workers(partial(_photo_of, masks), data["methods"]["iris-code"][key]))
 
 
 def _plots(data: dict[str, Any], masks: References | None) -> dict[str, list[Plot | Photo]]:

@@ -1,18 +1,21 @@
 """Chooses the pairs to compare and compares them a block at a time, so that memory does not grow with all pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from iris_desktop.arrays import Array
 from iris_desktop.evaluation import metrics
 from iris_desktop.methods.catalogue import Method
-from iris_desktop.parallel import in_order
 from iris_desktop.progress import Progress
+from iris_desktop.workers import in_workers
 
 MAX_IMPOSTOR_PAIRS, MAX_GENUINE_PAIRS = 4_000_000, 1_000_000  # a larger set's are sampled
 PROBES_AT_ONCE = 128
+
+Templates = Sequence[bytes | None]
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,35 @@ class Scores:
     ranks: Array  # of each picture's own eye among every eye's first picture
     rivals: Array  # for each picture, the closest one of another eye among all that it was compared with
     rival_distances: Array
+
+
+@dataclass(frozen=True)
+class _Task:
+    """One method's work on one block, with no more templates than it needs."""
+
+    block: _Block
+    method: Method
+    probes: Templates
+    gallery: Templates
+
+
+def _compare(eyes: Array, first: Array, task: _Task) -> Scores:
+    block, method = task.block, task.method
+    matrix = np.full((len(block.probes), len(block.gallery)), np.nan, np.float32)
+    probes, gallery = (
+        {at: template for at, template in enumerate(side) if template} for side in (task.probes, task.gallery)
+    )
+    if probes and gallery:
+        stacks = (method.stack(list(side.values())) for side in (probes, gallery))
+        matrix[np.ix_(list(probes), list(gallery))] = method.distances(*stacks)
+    own = eyes[block.probes]
+    others = np.where((own[:, None] == eyes[block.gallery]) | np.isnan(matrix), np.inf, matrix)
+    return Scores(
+        distances=matrix[block.pairs],
+        ranks=metrics.ranks(matrix[:, np.searchsorted(block.gallery, first)], own),
+        rivals=block.gallery[others.argmin(1)],
+        rival_distances=others.min(1),
+    )
 
 
 class Plan:
@@ -61,27 +93,19 @@ class Plan:
         rows, columns = np.nonzero(wanted)
         return _Block(probes, gallery, (rows.astype(np.int32), columns.astype(np.int32)))
 
-    def _compare(self, block: _Block, templates: Sequence[bytes | None], method: Method) -> Scores:
-        matrix = np.full((len(block.probes), len(block.gallery)), np.nan, np.float32)
-        probes, gallery = (
-            {at: template for at, row in enumerate(rows) if (template := templates[row])}
-            for rows in (block.probes, block.gallery)
+    def score(self, templates: Mapping[Method, Templates], progress: Progress) -> dict[Method, Scores]:
+        tasks = [
+            _Task(block, method, [own[row] for row in block.probes], [own[row] for row in block.gallery])
+            for method, own in templates.items()
+            for block in self._blocks
+        ]
+        compared = list(
+            progress(in_workers(partial(_compare, self._eyes, self._first), tasks), len(tasks), "Comparing")
         )
-        if probes and gallery:
-            stacks = (method.stack(list(side.values())) for side in (probes, gallery))
-            matrix[np.ix_(list(probes), list(gallery))] = method.distances(*stacks)
-        eyes = self._eyes[block.probes]
-        others = np.where((eyes[:, None] == self._eyes[block.gallery]) | np.isnan(matrix), np.inf, matrix)
-        return Scores(
-            distances=matrix[block.pairs],
-            ranks=metrics.ranks(matrix[:, np.searchsorted(block.gallery, self._first)], eyes),
-            rivals=block.gallery[others.argmin(1)],
-            rival_distances=others.min(1),
-        )
+        each = len(self._blocks)
+        return {method: self._joined(compared[at * each : (at + 1) * each]) for at, method in enumerate(templates)}
 
-    def score(self, templates: Sequence[bytes | None], method: Method, progress: Progress) -> Scores:
-        compared = in_order(lambda block: self._compare(block, templates, method), self._blocks)
-        parts = list(progress(compared, len(self._blocks), f"Comparing: {method.title}"))
+    def _joined(self, parts: Sequence[Scores]) -> Scores:
         by_row = np.argsort(np.concatenate([block.probes for block in self._blocks]))
         return Scores(
             distances=np.concatenate([part.distances for part in parts]),

@@ -10,8 +10,8 @@ from iris_desktop.methods import kernels
 VERSIONS = (IRIS.version, REGION.version)
 STANDARD = Policy()
 SKIMS_PER_COMPARISON = 9  # templates skimmed in the time that one is compared in full
-# What a station or a program is taken to need. It has the loops compiled from 18,000 templates, or 10 ms a search.
-USUAL_SEARCHES = 100
+# What a station or a program is taken to need. It has the loops compiled from about 20,000 templates.
+USUAL_SEARCHES = 150
 
 Entry = tuple[str, str, Mapping[str, bytes | None]]  # a sample's id, its person's, and its templates by version
 

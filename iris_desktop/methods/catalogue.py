@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from iris_desktop.arrays import Array
-from iris_desktop.methods import colour_pdf, eye_region, hamming, iris_code, pca, wavelet_scan
+from iris_desktop.methods import colour_pdf, eye_region, hamming, iris_code, kernels, pca, wavelet_scan
 from iris_desktop.methods.vectors import euclidean
+from iris_desktop.parallel import cores
 from iris_desktop.segmentation.eye import Eye
 
 
@@ -20,6 +21,10 @@ class Method:
     features: Callable[[Eye], Array]  # empty if the eye has none
     distances: Callable[[Array, Array], Array]  # stacked probes and gallery to probes x gallery; lower is more alike
 
+    def __reduce__(self) -> tuple[Callable[[str], "Method"], tuple[str]]:
+        """Another process is sent only the name."""
+        return _named, (self.name,)
+
     def template(self, eye: Eye) -> bytes | None:
         return self.features(eye).astype(self.stored.base).tobytes() or None
 
@@ -28,7 +33,12 @@ class Method:
         return stacked if self.stored.fields else stacked.astype(np.float32)
 
 
+def _named(name: str) -> Method:
+    return METHODS[name]
+
+
 def _code_distances(probes: Array, gallery: Array) -> Array:
+    kernels.prepare_for(len(gallery) ** 2 // cores())  # a large gallery is being compared with itself, block by block
     rows = [hamming.agreement(iris_code.IrisCode.from_record(probe), gallery).overall for probe in probes]
     return hamming.distance(np.array(rows))
 
@@ -38,8 +48,8 @@ def _region_features(eye: Eye) -> Array:
 
 
 def _region_distances(probes: Array, gallery: Array) -> Array:
-    rows = [eye_region.evidence(eye_region.RegionCode(probes[at : at + 1]), gallery) for at in range(len(probes))]
-    return eye_region.distance(np.array(rows))
+    codes = [eye_region.RegionCode(probes[at : at + 1]) for at in range(len(probes))]
+    return eye_region.distance(eye_region.all_evidence(codes, gallery))
 
 
 def _grey_iris(eye: Eye) -> Array:

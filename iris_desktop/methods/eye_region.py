@@ -28,6 +28,7 @@ DISAGREEMENT = 0.2  # cosine under which two samples count against a match
 CELL_SHARE = 0.25  # only sets the scale of the scores
 CELL_ROWS, CELL_COLUMNS = ROWS // CELL, COLUMNS // CELL
 AT_ONCE = 16  # templates, which keeps the work in the processor's cache
+SHARED_AT_ONCE = 256  # the same for many probes, each of which is shifted anew for every such batch
 
 MIN_STRENGTH = 30.0  # under which too little of the person shows to be worth a search
 EVEN_STRENGTH, CHANCE_SLOPE = 290.0, 6.0  # a face this strong is named half the time
@@ -144,26 +145,46 @@ def _shifted(probe: RegionCode) -> Array:
     return cells.reshape(CELL_ROWS * CELL_COLUMNS, (2 * SHIFT + 1) ** 2, -1)
 
 
-def cell_evidence(probe: RegionCode, records: Array) -> Array:
-    """Cells x records: how far each cell speaks for one person, at the shift that suits it and its neighbours best.
-
-    It grows with the square of their likeness: strangers of one type are a little alike all over, but seldom very.
-    """
+def _values(records: Array) -> Array:
+    """Cells x values x records."""
     directions, weights = _unpacked(records)
     values = np.concatenate([directions, weights[..., None]], axis=3).reshape(len(records), _BY_CELL[0], -1)
-    alike = _shifted(probe) @ values.transpose(1, 2, 0)
+    return values.transpose(1, 2, 0)
+
+
+def _cell_evidence(probe: RegionCode, values: Array) -> Array:
+    alike = _shifted(probe) @ values
     shared = (neighbourhoods() @ alike.reshape(len(alike), -1)).reshape(alike.shape)
     best = (shared * (1 - shift_costs())[:, None]).max(1)
     return best * (1 + np.maximum(best, 0)) * CELL_SHARE
 
 
-def evidence(probe: RegionCode, records: Array) -> Array:
-    """The score against each record. The other side's eye is no match at all, and scores minus infinity."""
-    scores, rows = np.full(len(records), -np.inf, np.float32), np.flatnonzero(records["left"] == probe.left)
-    for start in range(0, len(rows), AT_ONCE):
-        part = rows[start : start + AT_ONCE]
-        scores[part] = cell_evidence(probe, records[part]).sum(0)
+def cell_evidence(probe: RegionCode, records: Array) -> Array:
+    """Cells x records: how far each cell speaks for one person, at the shift that suits it and its neighbours best.
+
+    It grows with the square of their likeness: strangers of one type are a little alike all over, but seldom very.
+    """
+    return _cell_evidence(probe, _values(records))
+
+
+def all_evidence(probes: Sequence[RegionCode], records: Array) -> Array:
+    """Probes x records. The other side's eye is no match at all, and scores minus infinity."""
+    scores = np.full((len(probes), len(records)), -np.inf, np.float32)
+    at_once = AT_ONCE if len(probes) == 1 else SHARED_AT_ONCE
+    for left in {probe.left for probe in probes}:
+        rows = np.flatnonzero(records["left"] == left)
+        for start in range(0, len(rows), at_once):
+            part = rows[start : start + at_once]
+            values = _values(records[part])
+            for own, probe in zip(scores, probes, strict=True):
+                if probe.left == left:
+                    own[part] = _cell_evidence(probe, values).sum(0)
     return scores
+
+
+def evidence(probe: RegionCode, records: Array) -> Array:
+    """The score against each record."""
+    return all_evidence([probe], records)[0]
 
 
 def distance(score: Array | float) -> Array:

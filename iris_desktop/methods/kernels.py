@@ -17,7 +17,7 @@ from iris_desktop.methods.iris_code import SECTOR_WIDTH, SHIFTS
 TURNS = SHIFTS - 2  # of a whole code; only a single sector may use the outermost two shifts
 SHORT_WORDS = 24
 AT_ONCE = 256  # templates whose sectors NumPy counts together, which keeps the work in the processor's cache
-WORTH_COMPILING = 250_000  # full comparisons, over which the compiled loops save the time that they take to make
+WORTH_COMPILING = 400_000  # full comparisons, over which the compiled loops save the time that they take to make
 
 _compiled: dict[Callable[..., None], Callable[..., Array]] = {}
 _compiling = Lock()

@@ -12,10 +12,10 @@ from iris_desktop.capture.pictures import is_video, read_picture
 from iris_desktop.capture.source import SourceError
 from iris_desktop.codes import Reason
 from iris_desktop.methods.catalogue import Method
-from iris_desktop.parallel import in_order
 from iris_desktop.pipeline.analysis import Analysis, analyses
 from iris_desktop.pipeline.view import view_still
 from iris_desktop.progress import Progress, silently
+from iris_desktop.workers import in_workers
 from iris_desktop.workflows.belonging import tied
 from iris_desktop.workflows.gallery_cache import GalleryCache
 from iris_desktop.workflows.guided_capture import GuidedCapture
@@ -25,7 +25,7 @@ from iris_desktop.workflows.shots import RefusedError, Shot, marked_side, shots_
 
 Input: TypeAlias = str | Path | Picture
 
-PROBES_AT_ONCE = 128
+PROBES_AT_ONCE = 64
 MAX_CAPTURES = 4  # kept from one video
 
 
@@ -53,13 +53,18 @@ def decisions(
 
 def shots_from(source: Input, cache: GalleryCache, liveness: bool, progress: Progress = silently) -> list[Shot]:
     """Samples to enrol from one picture or video."""
-    if isinstance(source, np.ndarray):
-        return shots_in_photo(view_still(picture_of(source)))
-    if is_video(source):
-        shots = _shots_in_video(source, cache, liveness, progress)
-    else:
-        shots = shots_in_photo(view_still(picture_of(source)))
-    return [with_side(shot, marked_side(Path(source))) for shot in shots]
+    if isinstance(source, np.ndarray) or not is_video(source):
+        return shots_from_still(source)
+    return _sided_by_name(_shots_in_video(source, cache, liveness, progress), source)
+
+
+def shots_from_still(source: Input) -> list[Shot]:
+    shots = shots_in_photo(view_still(picture_of(source)))
+    return shots if isinstance(source, np.ndarray) else _sided_by_name(shots, source)
+
+
+def _sided_by_name(shots: Sequence[Shot], path: str | Path) -> list[Shot]:
+    return [with_side(shot, marked_side(Path(path))) for shot in shots]
 
 
 def _shots_in_video(path: str | Path, cache: GalleryCache, liveness: bool, progress: Progress) -> list[Shot]:
@@ -84,13 +89,17 @@ def largest_eye_template(source: Input, method: Method) -> bytes | None:
     return method.template(eyes[0].eye) if eyes else None
 
 
+def _block_of_distances(method: Method, features: Array, rows: slice) -> Array:
+    return method.distances(features[rows], features)
+
+
 def all_pairs(templates: Sequence[bytes | None], method: Method, progress: Progress = silently) -> Array:
     """Rows as probes, columns as gallery, NaN for a missing template."""
     found = np.flatnonzero([template is not None for template in templates])
     features = method.stack([template for template in templates if template is not None])
     distances = np.full((len(templates), len(templates)), np.nan, np.float32)
-    starts = range(0, len(found), PROBES_AT_ONCE)
-    blocks = in_order(lambda start: method.distances(features[start : start + PROBES_AT_ONCE], features), starts)
-    for start, block in zip(starts, progress(blocks, len(starts), "Comparing"), strict=True):
-        distances[np.ix_(found[start : start + PROBES_AT_ONCE], found)] = block
+    parts = [slice(start, start + PROBES_AT_ONCE) for start in range(0, len(found), PROBES_AT_ONCE)]
+    blocks = in_workers(partial(_block_of_distances, method, features), parts)
+    for part, block in zip(parts, progress(blocks, len(parts), "Comparing"), strict=True):
+        distances[np.ix_(found[part], found)] = block
     return distances

@@ -115,7 +115,7 @@ def test_comparing_in_blocks_gives_each_pair_its_own_distance(most, monkeypatch)
     templates[9] = None
     whole = all_pairs(templates, WAVELET_SCAN)
     plan = scoring.Plan(eyes, np.arange(7))
-    scores = plan.score(templates, WAVELET_SCAN, silently)
+    scores = plan.score({WAVELET_SCAN: templates}, silently)[WAVELET_SCAN]
     assert plan.sampled == (len(plan.probe) < 60 * 59) == (most == 500)
     np.testing.assert_allclose(scores.distances, whole[plan.probe, plan.gallery], rtol=1e-5)
     assert scores.ranks.tolist() == metrics.ranks(whole[:, :7], eyes).tolist()
