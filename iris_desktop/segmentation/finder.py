@@ -63,7 +63,7 @@ def _cells(pixels: int) -> int:
     return -(-pixels // FINDER_STRIDE)
 
 
-def lay_out(regions: tuple[Region, ...]) -> tuple[Picture, Array]:
+def _lay_out(regions: tuple[Region, ...]) -> tuple[Picture, Array]:
     """The regions in a row on a blank sheet, and the column where each starts."""
     starts = np.cumsum([MARGIN] + [(_cells(region.pixels.shape[1]) + 2) * FINDER_STRIDE for region in regions])
     height = _cells(max(len(region.pixels) for region in regions)) * FINDER_STRIDE + 2 * MARGIN
@@ -77,7 +77,7 @@ def lay_out(regions: tuple[Region, ...]) -> tuple[Picture, Array]:
 
 def votes(sweep: Sweep, min_logit: float) -> Iterator[Proposal]:
     """The iris that each cell sees, likeliest first."""
-    sheet, starts = lay_out(sweep.regions)
+    sheet, starts = _lay_out(sweep.regions)
     (cells,) = models.run("finder", finder_input(sheet), ["cells"])
     rows, columns = np.nonzero(cells[0] > min_logit)
     for index in np.argsort(-cells[0, rows, columns])[:200]:

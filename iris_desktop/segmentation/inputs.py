@@ -45,8 +45,8 @@ def segmenter_input(picture: Picture) -> Array:
 EYE_DISTANCE = 10.7
 
 FACE_STRIDE = 8  # input pixels per output cell
-FACE_SPANS = (13.0, 28.0)  # distances between the eyes, in input pixels, that the face finder answers to
-FACE_UNIT = 16.0  # input pixels per unit of its offsets
+FACE_SPANS = (8.0, 17.5)  # distances between the eyes, in input pixels, that the face finder answers to
+FACE_UNIT = 10.0  # input pixels per unit of its offsets
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def grey_input(grey: Array, reach: int) -> Array:
 
 
 def face_input(grey: Array) -> Array:
-    return grey_input(grey, 9)
+    return grey_input(grey, 7)
 
 
 def landmark_input(grey: Array) -> Array:

@@ -17,7 +17,7 @@ from iris_desktop.training.faces.sitters import any_sitter, shape_of
 from iris_desktop.training.faces.stage import EYE_X, Stage, chained, similarity, transformed
 from iris_desktop.training.scenes import CLOSED, NO_EYE, OPEN
 
-FACE_SIZE = 96  # pixels of one of the face finder's training pictures
+FACE_SIZE = 64  # pixels of one of the face finder's training pictures
 GROUP = 8  # people in one of the descriptor's samples, who share two rooms between them
 MAX_DONORS = 3
 # Pairs of views of one person, and how often each is drawn. Two views alike differ in expression.
@@ -184,11 +184,11 @@ def _face_target(eyes: Array, span: float, picture: Array) -> Array:
     target[1] = 1
     if span:
         distance = np.abs(grid - eyes.mean(0)[:, None, None]).max(0)
-        target[1, distance < max(12, 0.4 * span)] = 0
+        target[1, distance < max(9, 0.4 * span)] = 0
         columns, rows = np.rint(eyes).astype(int).T
         seen = eyes.min() >= 0 and eyes.max() < FACE_SIZE - 1 and picture[rows, columns].all()
         if seen and span < 1.15 * inputs.FACE_SPANS[1]:
-            target[:2, distance < 6.5] = 1
+            target[:2, distance < 5.5] = 1
             target[2:] = (eyes[..., None, None] - grid).reshape(4, cells.size, cells.size) / inputs.FACE_UNIT
     return target
 
