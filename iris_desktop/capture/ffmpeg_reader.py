@@ -1,15 +1,16 @@
 """Decodes a video file with FFmpeg, through PyAV."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import islice
+from itertools import chain, islice
 from typing import BinaryIO
 
 import av
 import cv2
 import numpy as np
+from av.codec import Capabilities
 from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
@@ -21,6 +22,8 @@ from iris_desktop.capture.truncation import is_cut_short
 
 # FFmpeg is handed an open file and allowed no protocol, so a playlist cannot lead it to an address or another file.
 _NOTHING_ELSE = {"protocol_whitelist": "none"}
+_HOLDS_FRAMES_BACK = Capabilities.delay | Capabilities.frame_threads
+_NO_FRAMES = "The video is damaged, or holds no frames."
 
 
 @contextmanager
@@ -40,6 +43,36 @@ def _opened(path: str) -> Iterator[tuple[BinaryIO, InputContainer, av.VideoStrea
         raise SourceError("The file is not a video, or is cut off or damaged.") from error
 
 
+class _Decoder:
+    """One pass through an open file. A damaged frame is passed over, and reported at the end."""
+
+    def __init__(self, file: BinaryIO, container: InputContainer, stream: av.VideoStream) -> None:
+        self._file, self._container, self._codec = file, container, stream.codec_context
+        self._damaged = self._last_is_partial = self.began = False
+        self.packets = self._demuxed(stream)
+
+    def _demuxed(self, stream: av.VideoStream) -> Iterator[av.Packet]:
+        for packet in self._container.demux(stream):
+            self._last_is_partial = packet.is_corrupt if packet.size else self._last_is_partial
+            yield packet
+
+    def frames(self, packets: Iterable[av.Packet]) -> Iterator[av.VideoFrame]:
+        for packet in packets:
+            try:
+                frames = self._codec.decode(packet)
+            except av.FFmpegError:
+                self._damaged = self._damaged or self.began
+                continue
+            self.began = self.began or bool(frames)
+            yield from frames
+
+    def check_whole(self) -> None:
+        if self._last_is_partial or is_cut_short(self._file, self._container.format.name):
+            raise SourceError("The video is cut off. The frames before the cut were read.")
+        if self._damaged:
+            raise SourceError("The video is damaged. The frames that could be decoded were read.")
+
+
 class FfmpegReader:
     """A `Reader`. Its pictures are upright, with square pixels."""
 
@@ -52,6 +85,8 @@ class FfmpegReader:
             self._pixel_shape = stream.sample_aspect_ratio or Fraction(1)
             # An AVI file times its frames in the order of decoding, which may not be the order of showing.
             self._timed = not (container.format.name == "avi" and stream.codec_context.has_b_frames)
+            codec = stream.codec_context.codec
+            self._skippable = codec.intra_only and not codec.capabilities & _HOLDS_FRAMES_BACK  # as Motion JPEG
 
     @cached_property
     def _stamps(self) -> list[int | None]:
@@ -63,9 +98,32 @@ class FfmpegReader:
         return len(self._stamps)
 
     def frames(self, start: int = 0) -> Generator[StoredFrame, None, None]:
+        if self._skippable and not start:
+            yield from self._undecoded()
+            return
         with closing(self._frames_from(start)) as frames:
             for frame in frames:
                 yield StoredFrame(frame.time if self._timed else None, partial(self._picture, frame))
+
+    def _undecoded(self) -> Generator[StoredFrame, None, None]:
+        """Each frame is decoded only if its picture is wanted. The next sound one stands in for a damaged one."""
+        with _opened(self._path) as opened:
+            decoder, empty = _Decoder(*opened), True
+
+            def picture(packet: av.Packet) -> Picture:
+                for frame in decoder.frames(chain([packet], decoder.packets)):
+                    return self._picture(frame)
+                decoder.check_whole()
+                raise SourceError(_NO_FRAMES)
+
+            for packet in decoder.packets:
+                if packet.size and not packet.is_discard:
+                    stamp = None if packet.pts is None else float(packet.pts * packet.time_base)
+                    empty = False
+                    yield StoredFrame(stamp, partial(picture, packet))
+            decoder.check_whole()
+            if empty:
+                raise SourceError(_NO_FRAMES)
 
     def _frames_from(self, start: int) -> Generator[av.VideoFrame, None, None]:
         if (stamp := self._stamp_of(start)) is not None:
@@ -93,25 +151,15 @@ class FfmpegReader:
             stream.thread_type = "AUTO"
             if seek_to is not None:
                 container.seek(seek_to, stream=stream)
-            count, damaged, last_is_partial = 0, False, False
-            for packet in container.demux(stream):
-                last_is_partial = packet.is_corrupt if packet.size else last_is_partial
-                try:
-                    frames = stream.decode(packet)
-                except av.FFmpegError:
-                    damaged = damaged or count > 0
-                    continue
-                count += len(frames)
-                yield from frames
-            if last_is_partial or is_cut_short(file, container.format.name):
-                raise SourceError("The video is cut off. The frames before the cut were read.")
-            if damaged:
-                raise SourceError("The video is damaged. The frames that could be decoded were read.")
-            if not count and seek_to is None:
-                raise SourceError("The video is damaged, or holds no frames.")
+            decoder = _Decoder(file, container, stream)
+            yield from decoder.frames(decoder.packets)
+            decoder.check_whole()
+            if not decoder.began and seek_to is None:
+                raise SourceError(_NO_FRAMES)
 
     def _picture(self, frame: av.VideoFrame) -> Picture:
-        picture: Picture = self._reformatter.reformat(frame, format="bgr24").to_ndarray()
+        # The conversion takes under a millisecond, and handing it to threads would cost more.
+        picture: Picture = self._reformatter.reformat(frame, format="bgr24", threads=1).to_ndarray()
         if self._pixel_shape != 1:  # camcorders store wide or narrow pixels, which would make every iris an ellipse
             size = round(frame.width * self._pixel_shape), frame.height
             picture = cv2.resize(picture, size, interpolation=cv2.INTER_CUBIC)

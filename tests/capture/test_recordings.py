@@ -91,6 +91,16 @@ def test_one_damaged_frame_loses_no_other(tmp_path):
     assert read_until_error(path, "damaged") == [*range(10), *range(11, 30)]
 
 
+def test_motion_jpeg_frames_that_are_passed_over_are_not_decoded(tmp_path):
+    path = write(tmp_path / "a.avi", codec="mjpeg")
+    with av.open(path) as container:
+        packet = list(container.demux())[10]
+    path.write_bytes(path.read_bytes().replace(bytes(packet), bytes(packet.size)))
+    video = Video(path)
+    wanted = [number_of(video.retrieve()) for index, _ in enumerate(iter(video.grab, None)) if index % 7 == 0]
+    assert wanted == [0, 7, 14, 21, 28]  # with no error, since the damage was never met
+
+
 @pytest.mark.parametrize("degrees", [90, 180, -90])
 def test_a_phones_video_is_turned_upright(degrees, tmp_path):
     path = write(tmp_path / "a.mp4", 1, prepare=lambda stream: stream.set_display_rotation(degrees))
