@@ -1,4 +1,4 @@
-"""The scores on the live panels: rankings a few times a second, divergences on every frame."""
+"""The scores on the live panels: rankings once a second, divergences on every frame that is read."""
 
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
@@ -14,7 +14,8 @@ from iris_desktop.workflows.gallery_cache import GalleryCache
 from iris_desktop.workflows.latest import Latest
 from iris_desktop.workflows.ranking import ColourScore, Ranker, Ranking, Standing, colour_score, standings
 
-RANKING_PACE = 0.3  # seconds
+RANKING_PACE = 1.0  # seconds between rankings of one face
+FIRST_PACE = 0.3  # the same until there is one to show
 TOP = 3  # candidates whose divergences are followed
 REFERENCE_KEY, REFERENCE_LABEL = "reference", "Held reference"
 
@@ -49,6 +50,7 @@ class Scoreboard:
         self._ranking, self._trainer = Latest[_Ranked | None](searcher), trainer
         self._ranker: Ranker | None = None  # used only on the searcher
         self._ranked: _Ranked | None = None
+        self._asked: object = None
         self._asked_at = float("-inf")
 
     def score(self, analysis: Analysis, cache: GalleryCache | None, controls: Controls) -> Scores:
@@ -71,9 +73,10 @@ class Scoreboard:
         """The last ranking stays on show between two, for as long as the face and the gallery are the same."""
         time, edition = analysis.frame.time, cache.edition
         question = analysis.tracks, edition, method
-        if cache.extent.people and not self._ranking.busy and time - self._asked_at >= RANKING_PACE:
+        pace = RANKING_PACE if self._ranked and question == self._asked else FIRST_PACE
+        if cache.extent.people and not self._ranking.busy and time - self._asked_at >= pace:
             self._ranking.ask(question, partial(self._rank, analysis, cache, edition, method))
-            self._asked_at = time
+            self._asked, self._asked_at = question, time
         ranked = self._ranking.take(question) or self._ranked
         self._ranked = ranked if ranked and ranked.edition == edition and ranked.tracks & analysis.tracks else None
         return self._ranked
