@@ -216,12 +216,18 @@ def test_the_grammar_lists_the_real_methods_and_levels():
     assert (tuple(METHODS), get_args(Strictness)) == (shared.METHODS, shared.STRICTNESS)
 
 
-@pytest.mark.parametrize(
-    ("module", "heavy"), [("cli.main", {"numpy", "cv2"}), ("api", {"PySide6", "sklearn", "torch"})]
-)
+@pytest.mark.parametrize(("module", "heavy"), [("cli.main", {"numpy", "cv2"}), ("api", {"PySide6", "numba", "torch"})])
 def test_start_up_imports_nothing_heavy(module, heavy):
     code = f"import sys, iris_desktop.{module}; print(*sys.modules)"
     assert not heavy & set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+
+
+def test_identifying_in_a_small_gallery_loads_nothing_that_it_does_not_need(run, one):
+    code = "import sys; from iris_desktop.cli.main import main; main(); print(*sys.modules)"
+    words = ["identify", saved(Path("near.png"), photo(1))]
+    printed = subprocess.check_output([sys.executable, "-c", code, *words], text=True)
+    assert "One" in printed
+    assert not {"alembic", "av", "matplotlib", "numba", "psycopg", "PySide6"} & set(printed.split())
 
 
 def test_a_face_at_sitting_distance_is_recognised_unless_the_iris_is_asked_for(run, one):
