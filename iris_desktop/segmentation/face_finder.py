@@ -14,7 +14,7 @@ from iris_desktop.segmentation.pyramid import Pyramid, Region
 
 SMALLEST_IRIS, SMALLEST_SHARE = 8.0, 0.01  # pixels across, and of the picture's width; whichever is more
 TURNED_SPAN = 4.0  # iris diameters between the eyes of a head turned 45 degrees
-MIN_LOGIT = -1.5  # generous, since the landmarker checks every proposal
+MIN_LOGIT = -2.2  # generous, since the landmarker checks every proposal
 MAX_FACES = 8
 MAX_ASPECT = 4  # a taller picture is searched as if it were this much narrower than tall, which bounds the work
 
