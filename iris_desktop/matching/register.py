@@ -57,8 +57,8 @@ class Register:
         templates = len(self.irises)
         kernels.prepare_for(searches * (min(templates, IRIS.short_list) + templates // SKIMS_PER_COMPARISON))
 
-    def search(self, face: Face, policy: Policy = STANDARD) -> Verdict:
-        irises = [self.irises.search(eye.iris) for eye in face if eye.iris and len(self.irises)]
+    def search(self, face: Face, policy: Policy = STANDARD, iris_short_list: int | None = None) -> Verdict:
+        irises = [self.irises.search(eye.iris, iris_short_list) for eye in face if eye.iris and len(self.irises)]
         regions = [self.regions.search(eye.region) for eye in face if eye.region and len(self.regions)]
         return fuse(face, irises, regions, self.samples_of, self.extent, policy)
 

@@ -203,8 +203,8 @@ def short_codes(records: Array) -> Array:
 
 def skim(probe: RegionCode, short: Array) -> Array:
     own = short_codes(probe.record)[0]
-    unlike = np.bitwise_count(short[:, :-1] ^ own[:-1]).sum(1, dtype=np.int32)
-    return np.where(short[:, -1] == own[-1], -unlike, -(2**16))
+    costs = np.append(np.ones(len(own) - 1, np.float32), np.float32(2**16))  # the last word is the side
+    return -(np.bitwise_count(short ^ own) @ costs)
 
 
 def average(codes: Sequence[RegionCode]) -> RegionCode:

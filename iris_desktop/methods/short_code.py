@@ -5,7 +5,8 @@ coarse ring and every eighth of each fine one, staggered from ring to ring. It h
 the lids of both about as well.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache, reduce
+from operator import or_
 
 import numpy as np
 
@@ -20,13 +21,15 @@ STAGGER = 3  # columns from one ring's bits to the next's
 _RING_OF_BIT = np.arange(32) % RINGS  # within one band
 
 
+@cache
+def _shares(step: int) -> list[np.uint32]:
+    """For each of `step` columns in a row, the bits that it gives."""
+    return [np.uint32(np.sum(1 << np.flatnonzero(STAGGER * _RING_OF_BIT % step == column))) for column in range(step)]
+
+
 def _thinned(band: Array, step: int) -> Array:
-    """Each run of `step` columns as one, to which every column gives the bits of its own rings."""
-    merged = np.zeros_like(band[:, ::step])
-    for column in range(step):
-        given = np.flatnonzero(STAGGER * _RING_OF_BIT % step == column)
-        merged |= band[:, column::step] & np.uint32(np.sum(1 << given))
-    return merged
+    """Each run of `step` columns as one."""
+    return reduce(or_, (band[:, column::step] & share for column, share in enumerate(_shares(step))))
 
 
 def _lattice(codes: Array) -> Array:

@@ -5,10 +5,14 @@ from itertools import zip_longest
 
 from iris_desktop.gallery.records import GalleryError, Person
 from iris_desktop.matching.fusion import Face
+from iris_desktop.matching.matchers import IRIS
 from iris_desktop.progress import Progress, silently
 from iris_desktop.workflows.gallery_cache import GalleryCache
 
 Pair = tuple[Person, Person]
+
+# Every sample is searched for, so each gets a shorter list of irises: the share that a live search has among 100,000.
+SHORT_LIST_SHARE, MIN_SHORT_LIST = 0.005, 64
 
 
 def _faces(cache: GalleryCache, person_id: str) -> list[Face]:
@@ -20,7 +24,9 @@ def _faces(cache: GalleryCache, person_id: str) -> list[Face]:
 
 def _matched_by(cache: GalleryCache, person_id: str) -> set[str]:
     """Everyone else whom one of this person's samples matches."""
-    return {other for face in _faces(cache, person_id) for other in cache.search(face).matched} - {person_id}
+    short_list = max(MIN_SHORT_LIST, round(SHORT_LIST_SHARE * cache.extent.iris_templates))
+    verdicts = (cache.search(face, min(short_list, IRIS.short_list)) for face in _faces(cache, person_id))
+    return {other for verdict in verdicts for other in verdict.matched} - {person_id}
 
 
 def find_pairs(cache: GalleryCache, among: Collection[str] | None = None, progress: Progress = silently) -> list[Pair]:

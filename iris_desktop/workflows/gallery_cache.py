@@ -132,10 +132,10 @@ class GalleryCache:
                     if templates:
                         edit.set_templates(person_id, sample_id, templates)
 
-    def search(self, face: Face) -> Verdict:
+    def search(self, face: Face, iris_short_list: int | None = None) -> Verdict:
         """The verdict on one face's eyes."""
         with self._lock:
-            return self._register.search(face, self._policy)
+            return self._register.search(face, self._policy, iris_short_list)
 
     def mirror_images(self, face: Face) -> tuple[str, ...]:
         with self._lock:

@@ -42,9 +42,11 @@ def restore_backup(cache: GalleryCache, backup: Backup, progress: Progress = sil
     restored = backup.restore(cache.gallery, progress)
     cache.refresh()
     cache.rebuild(progress)
+    # A restore can bring together only someone in the backup and someone outside it, so the fewer are searched for.
+    searched = min(backup.person_ids, cache.people.keys() - backup.person_ids, key=len)
     return RestoreReport(
         restored=restored,
-        enrolled_twice=find_pairs(cache, backup.person_ids, progress),
+        enrolled_twice=find_pairs(cache, searched, progress),
         shared_ids=References(cache.people.values()).clashes(),
         damage=find_damage(cache.gallery, progress),
     )
