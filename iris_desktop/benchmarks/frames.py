@@ -39,6 +39,7 @@ HD = (1280, 720)
 DESK_RADIUS = 1 / 128  # of the frame's width: an iris 20 px across at 720p
 TOO_SMALL_RADIUS = 1.5  # pixels
 SITTERS, STILLS_EACH = 12, 3
+PEOPLE = 1000
 CLIP_FRAMES = 8 * inputs.RATE
 ENROLMENT_FRAME = 20 * inputs.RATE  # beyond the clip, and between blinks
 WARM_UP = 3  # frames, in which both programs load their networks
@@ -143,7 +144,11 @@ class _Comparison:
         enrol(cache, person, shots_in_photo(view_still(sitter.frame(size, radius, ENROLMENT_FRAME))))
         rows = [
             ("following the circles", "both irises", _following()),
-            ("with recognition among 1,000 people", "the name", _recognising(cache, person, liveness=sitter.blinks)),
+            (
+                f"with recognition among {PEOPLE:,} people",
+                "the name",
+                _recognising(cache, person, liveness=sitter.blinks),
+            ),
         ]
         return self._side_by_side(title, video, "tracking", rows)
 
@@ -156,6 +161,6 @@ def desk_frames(scratch: Path, mediapipe: Path | None, portraits: Path | None) -
             yield from comparison.untracked(f"untracked {name}", sitters, size, DESK_RADIUS * size[0])
         yield from comparison.untracked("eyes too small to find, 720p", sitters, HD, TOO_SMALL_RADIUS)
         yield from comparison.far_off("eyes too small to find, 720p", sitters[0])
-        cache = inputs.fill_gallery(gallery, 1000 * inputs.SAMPLES_EACH)
+        cache = inputs.fill_gallery(gallery, PEOPLE * inputs.SAMPLES_EACH)
         for (name, size), sitter in zip(sizes.items(), sitters, strict=False):
             yield from comparison.tracked(f"tracked {name}", sitter, size, cache)

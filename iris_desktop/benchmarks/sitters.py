@@ -32,14 +32,15 @@ def _rendered_frame(face: Face, size: Size, radius: float, index: int) -> Pictur
     return film(face, cooperating(index / RATE, size, radius), size, index)
 
 
-def _portrait_frame(portrait: Pyramid, between_eyes: Circle, size: Size, radius: float, index: int) -> Picture:
+def _portrait_frame(portrait: Picture, between_eyes: Circle, size: Size, radius: float, index: int) -> Picture:
     """The portrait sways as a rendered sitter does. Its edges are drawn out to fill the frame."""
     stance = cooperating(index / RATE, size, radius)
-    source = portrait.level_for(between_eyes.r / stance.radius)
-    place = source.local(between_eyes)
+    shrink = min(1.0, 1.5 * radius / between_eyes.r)  # first, since a warp alone would alias
+    source = cv2.resize(portrait, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    place = between_eyes.mapped(shrink, 0, 0)
     zoom = stance.radius / place.r
     matrix = np.array([[zoom, 0, stance.x - zoom * place.x], [0, zoom, stance.y - zoom * place.y]])
-    picture = cv2.warpAffine(source.pixels, matrix, size, borderMode=cv2.BORDER_REPLICATE)
+    picture = cv2.warpAffine(source, matrix, size, borderMode=cv2.BORDER_REPLICATE)
     grain = np.random.default_rng(index).standard_normal((*picture.shape[:2], 1), np.float32) * GRAIN
     return cv2.add(picture, grain.repeat(3, axis=2), dtype=cv2.CV_8U)
 
@@ -53,8 +54,8 @@ def portrait_sitters(folder: Path, count: int) -> list[Sitter]:
     files = [file for file in files_under(folder) if not is_video(file)]
     sitters = []
     for file in files[:: max(1, len(files) // count)][:count]:
-        portrait = Pyramid(read_picture(file))
-        eyes = [outline.limbus.xyr for outline in locate_eyes(portrait)]
+        portrait = read_picture(file)
+        eyes = [outline.limbus.xyr for outline in locate_eyes(Pyramid(portrait))]
         if len(eyes) == 2:
             sitters.append(Sitter(partial(_portrait_frame, portrait, Circle(*np.mean(eyes, axis=0))), blinks=False))
     if not sitters:

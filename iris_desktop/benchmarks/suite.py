@@ -17,7 +17,7 @@ import cv2
 from iris_desktop.benchmarks.figures import Figure
 from iris_desktop.parallel import cores
 
-DEFAULT_GROUPS = ("frames", "stages", "search", "gallery", "start", "cores", "paper", "window")
+DEFAULT_GROUPS = ("frames", "stages", "search", "gallery", "upkeep", "start", "cores", "paper", "window")
 # Each library reads its own switch as it loads. MediaPipe has none, and keeps whatever the processor offers.
 WITHOUT_AVX512 = {
     "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
@@ -106,6 +106,8 @@ def _group(name: str, scratch: Path, options: Options) -> Iterator[Figure]:
         case "gallery":
             yield from _apart("search.fill", str(scratch / "large.db"), options.templates)
             yield from _apart("search.opening", str(scratch / "large.db"))
+        case "upkeep":
+            yield from _apart("upkeep.upkeep", scratch, max(2, options.templates // 20))
         case "start":
             yield from _apart("interfaces.start", scratch)
         case "cores":

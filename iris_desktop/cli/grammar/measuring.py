@@ -7,6 +7,7 @@ from typing import Any
 from iris_desktop.cli.grammar.shared import METHODS, PATHS, command
 
 OWN_MASKS = "use the mask of each picture's name here, in place of the segmenter's"
+BENCH_GROUPS = ("frames", "stages", "search", "gallery", "upkeep", "start", "cores", "paper", "window", "scale", "soak")
 
 
 def _angle(text: str) -> float:
@@ -71,7 +72,7 @@ def add_commands(commands: Any) -> None:
         "--only",
         nargs="+",
         metavar="GROUP",
-        choices=("frames", "stages", "search", "gallery", "start", "cores", "paper", "window", "scale", "soak"),
+        choices=BENCH_GROUPS,
         help="%(choices)s; the last two run only when named",
     )
     bench.add_argument(
