@@ -8,7 +8,7 @@ from iris_desktop.arrays import Array
 from iris_desktop.gallery.records import GalleryError
 from iris_desktop.live.controls import Controls
 from iris_desktop.methods import wavelet_scan
-from iris_desktop.methods.catalogue import EYE_REGION, IRIS_CODE
+from iris_desktop.methods.catalogue import EYE_REGION, IRIS_CODE, WAVELET_SCAN
 from iris_desktop.pipeline.analysis import Analysis
 from iris_desktop.workflows.gallery_cache import GalleryCache
 from iris_desktop.workflows.latest import Latest
@@ -87,7 +87,7 @@ class Scoreboard:
         eyes = analysis.view.subject
         verdict = self._ranker.search(eyes)
         try:
-            rankings = self._ranker.rank(eyes, verdict=verdict)
+            rankings = self._ranker.rank(eyes, verdict=verdict, by_network=method == WAVELET_SCAN.name)
         except GalleryError:  # the gallery's own thread reports it
             return None
         if not any(eye.codes.iris for eye in eyes):  # an unreadable iris ranks at random

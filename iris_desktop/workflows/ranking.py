@@ -14,6 +14,7 @@ from iris_desktop.matching.matchers import Codes
 from iris_desktop.matching.threshold import region_threshold, threshold
 from iris_desktop.methods import colour_pdf, eye_region, hamming, wavelet_scan
 from iris_desktop.methods.catalogue import COLOUR_PDF, EYE_REGION, IRIS_CODE, METHODS, WAVELET_SCAN, Method
+from iris_desktop.methods.wavelet_scan import Network
 from iris_desktop.parallel import Inline
 from iris_desktop.pipeline.view import Sighting
 from iris_desktop.workflows.gallery_cache import GalleryCache
@@ -81,7 +82,7 @@ class Ranker:
         self._cache, self._trainer = cache, trainer or Inline()
         self._edition = -1
         self._features: dict[str, _Features] = {}
-        self._network: Future[wavelet_scan.Network] | None = None
+        self._network: Future[Network] | None = None
 
     def _load(self, method: Method, people: tuple[str, ...]) -> _Features:
         if method.name not in self._features or self._features[method.name].people != people:
@@ -91,17 +92,18 @@ class Ranker:
             self._features[method.name] = _Features(people, owners, method.stack([template for _, _, template in rows]))
         return self._features[method.name]
 
-    def _trained(self, features: _Features) -> wavelet_scan.Network | None:
+    def _trained(self, features: _Features) -> Network | None:
         if self._network is None:
             self._network = self._trainer.submit(wavelet_scan.fixed_length_network, features.values, features.owners)
         return self._network.result() if self._network.done() else None
 
-    def _distances(self, method: Method, eyes: Sequence[Sighting], people: tuple[str, ...]) -> Array:
+    def _distances(self, method: Method, eyes: Sequence[Sighting], people: tuple[str, ...], by_network: bool) -> Array:
         """Per person: each eye's nearest sample, averaged over the eyes."""
         features, nearest = self._load(method, people), np.full((len(people), len(eyes)), np.inf)
         if len(features.owners):
             probes = np.stack([method.features(sighting.eye) for sighting in eyes])
-            if method is WAVELET_SCAN and 1 < len(people) <= NETWORK_PEOPLE and (network := self._trained(features)):
+            by_network = by_network and method is WAVELET_SCAN and 1 < len(people) <= NETWORK_PEOPLE
+            if by_network and (network := self._trained(features)):
                 nearest[network.classes] = 1 - network.outputs(wavelet_scan.fixed_length_features(probes)).T
             else:
                 np.minimum.at(nearest, features.owners, method.distances(probes, features.values).T)
@@ -112,9 +114,16 @@ class Ranker:
         return self._cache.search([Codes(sighting.code, sighting.codes.region) for sighting in eyes])
 
     def rank(
-        self, eyes: Sequence[Sighting], methods: Sequence[str] = tuple(METHODS), verdict: Verdict | None = None
+        self,
+        eyes: Sequence[Sighting],
+        methods: Sequence[str] = tuple(METHODS),
+        verdict: Verdict | None = None,
+        by_network: bool = True,
     ) -> dict[str, Ranking]:
-        """`verdict` saves a search, if `search` has just given it."""
+        """`verdict` saves a search, if `search` has just given it.
+
+        Without `by_network`, plain distance ranks the wavelet scan, and scikit-learn's 90 MB are not loaded.
+        """
         cache = self._cache
         if self._edition != cache.edition:
             if self._network:
@@ -136,7 +145,8 @@ class Ranker:
             if name in by_matcher:
                 scored = by_matcher[name]
             else:
-                scored = sorted(zip(self._distances(METHODS[name], eyes, people).tolist(), people, strict=True))
+                distances = self._distances(METHODS[name], eyes, people, by_network)
+                scored = sorted(zip(distances.tolist(), people, strict=True))
             rankings[name] = [
                 (person, value) for value, key in scored if value < np.inf and (person := cache.people.get(key))
             ]
