@@ -13,17 +13,18 @@ from iris_desktop.evaluation.document import Plot, Report, Table
 from iris_desktop.evaluation.layouts import DataSetError, read_data_set
 from iris_desktop.methods import wavelet_scan as wavelet
 from iris_desktop.methods.catalogue import WAVELET_SCAN
+from iris_desktop.methods.pca import principal_axes
 from iris_desktop.methods.wavelet_scan import PAPER_LEVEL, PAPER_THRESHOLD, Network
-from iris_desktop.parallel import in_order
 from iris_desktop.pipeline.view import view_still
 from iris_desktop.progress import Progress, silently
 from iris_desktop.segmentation.operator_only import segment_by_operator
+from iris_desktop.workers import in_workers
 
 CLASSES, PICTURES, TRAINING = 7, 20, 100
 CLASS_CHOICES, SEEDS, FOLDS = 5, 2, 3
 LEVELS = (6, 7, 8, 9, 10, 11, 12)
 THRESHOLDS = (0, 300, PAPER_THRESHOLD, 1000, 1500, 2000, 2500, 3000, 3500, 4000)
-TUNED_LEVELS, TUNED_DROPS = (4, 6, 8, 10), (0.0, 0.1, 0.5)  # the second: shares of coefficients under the threshold
+TUNED_LEVELS, TUNED_DROPS = (6, 8, 10), (0.0, 0.1, 0.5)  # the second: shares of coefficients under the threshold
 
 PUBLISHED = {  # error in per cent
     "MWPD, level 10, threshold 309.5": 0.0,
@@ -49,17 +50,36 @@ class _Split:
     def run(self, features: Array) -> tuple[float, float]:
         return self.errors(Network(features[self.train], self.classes[self.train], self.seed).classify(features))
 
-    def validation_error(self, features: Array) -> float:
+    def mistakes_in_validation(self, features: Array, limit: float) -> int:
+        """Among the training pictures, each held out once. Counting stops when there are more than `limit`."""
         wrong = 0
         for fold in range(FOLDS):
             held, rest = self.train[fold::FOLDS], np.delete(self.train, np.s_[fold::FOLDS])
-            wrong += int(
-                (
-                    Network(features[rest], self.classes[rest], self.seed).classify(features[held])
-                    != self.classes[held]
-                ).sum()
-            )
-        return wrong / len(self.train)
+            inputs = _narrowed(features, rest)
+            network = Network(inputs[rest], self.classes[rest], self.seed)
+            wrong += int((network.classify(inputs[held]) != self.classes[held]).sum())
+            if wrong > limit:
+                break
+        return wrong
+
+
+def _narrowed(features: Array, train: Array) -> Array:
+    """Without the directions in which the training pictures do not differ, where a network has nothing to learn."""
+    if features.shape[1] <= TRAINING:
+        return features
+    axes = principal_axes(features[train] - features[train].mean(0))
+    return features @ axes if axes.size else features
+
+
+def _tuned(split: _Split, nodes: dict[int, Array]) -> tuple[int, float]:
+    """The level and threshold that validate best; the lowest, if several do."""
+    fewest, chosen = np.inf, (0, 0.0)
+    for level in sorted(TUNED_LEVELS, reverse=True):  # the quickest to train come first, and cut the rest short
+        for drop in TUNED_DROPS:
+            threshold = float(np.quantile(nodes[level][split.train], drop)) if drop else 0.0
+            wrong = split.mistakes_in_validation(wavelet.scan(nodes[level], threshold), fewest)
+            fewest, chosen = min((fewest, chosen), (wrong, (level, threshold)))
+    return chosen
 
 
 def _mwpd(level: int, threshold: float) -> str:
@@ -74,29 +94,26 @@ def _vectors(file: str) -> tuple[Array, Array]:
     return wavelet.iris_vector(picture, segment_by_operator(picture)), fixed
 
 
-def _trial(vectors: list[tuple[Array, Array]], seed: int) -> dict[str, Any]:
+def _trial(job: tuple[list[tuple[Array, Array]], int]) -> dict[str, Any]:
+    vectors, seed = job
     rng = np.random.default_rng(seed)
     dealt = rng.permuted(np.arange(len(vectors)).reshape(CLASSES, PICTURES), axis=1).T.ravel()  # each class in turn
     split = _Split(np.repeat(np.arange(CLASSES), PICTURES), np.sort(dealt[:TRAINING]), seed)
     cut, fixed = wavelet.cut_to_shortest([paper for paper, _ in vectors]), np.array([variant for _, variant in vectors])
-    nodes = {level: wavelet.approximation(cut, level) for level in {*LEVELS, *TUNED_LEVELS}}
+    nodes = {0: cut}
+    for level in range(max(*LEVELS, *TUNED_LEVELS)):
+        nodes[level + 1] = wavelet.approximation(nodes[level], 1)
     errors = {f"SWPD, level {level}": split.run(nodes[level]) for level in LEVELS}
-    for level, threshold in {
-        *((level, PAPER_THRESHOLD) for level in LEVELS),
-        *((PAPER_LEVEL, one) for one in THRESHOLDS),
-    }:
+
+    def after_scan(level: int, threshold: float) -> tuple[float, float]:
         scanned = wavelet.scan(nodes[level], threshold)
-        unchanged = np.array_equal(scanned, nodes[level])
-        errors[_mwpd(level, threshold)] = errors[f"SWPD, level {level}"] if unchanged else split.run(scanned)
-    choices = [
-        (level, float(np.quantile(nodes[level][split.train], drop)) if drop else 0.0)
-        for level in TUNED_LEVELS
-        for drop in TUNED_DROPS
-    ]
-    level, threshold = min(
-        choices, key=lambda choice: split.validation_error(wavelet.scan(nodes[choice[0]], choice[1]))
-    )
-    errors[TUNED] = split.run(wavelet.scan(nodes[level], threshold))
+        unchanged = level in LEVELS and np.array_equal(scanned, nodes[level])
+        return errors[f"SWPD, level {level}"] if unchanged else split.run(scanned)
+
+    for setting in {*((level, PAPER_THRESHOLD) for level in LEVELS), *((PAPER_LEVEL, one) for one in THRESHOLDS)}:
+        errors[_mwpd(*setting)] = after_scan(*setting)
+    level, threshold = _tuned(split, nodes)
+    errors[TUNED] = after_scan(level, threshold)
     network = wavelet.fixed_length_network(fixed[split.train], split.classes[split.train], seed)
     errors[FIXED] = split.errors(network.classify(wavelet.fixed_length_features(fixed)))
     return {
@@ -137,14 +154,11 @@ def sarhan_report(folder: Path, progress: Progress = silently) -> Report:
     rng = np.random.default_rng(0)
     choices = [sorted(rng.choice(eyes, CLASSES, replace=False).tolist()) for _ in range(CLASS_CHOICES)]
     files = sorted({file for choice in choices for eye in choice for file in by_eye[eye][:PICTURES]})
-    vectors = dict(zip(files, progress(in_order(_vectors, files), len(files), "Reading eyes"), strict=True))
-
-    def run(seed: int) -> dict[str, Any]:
-        choice = choices[seed // SEEDS]
-        return {"classes": choice, **_trial([vectors[file] for eye in choice for file in by_eye[eye][:PICTURES]], seed)}
-
-    runs = range(CLASS_CHOICES * SEEDS)
-    trials = list(progress(in_order(run, runs), len(runs), "Training networks"))
+    vectors = dict(zip(files, progress(in_workers(_vectors, files), len(files), "Reading eyes"), strict=True))
+    runs = [(choices[seed // SEEDS], seed) for seed in range(CLASS_CHOICES * SEEDS)]
+    jobs = [([vectors[file] for eye in choice for file in by_eye[eye][:PICTURES]], seed) for choice, seed in runs]
+    results = progress(in_workers(_trial, jobs), len(jobs), "Training networks")
+    trials = [{"classes": choice, **result} for (choice, _), result in zip(runs, results, strict=True)]
     errors = {name: np.array([trial["errors"][name] for trial in trials]) for name in trials[0]["errors"]}
     mean = {name: values.mean(0).tolist() for name, values in errors.items()}
 
