@@ -5,7 +5,6 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from functools import partial
 from typing import Any, TypeVar
 
 import cv2
@@ -57,7 +56,7 @@ def in_order(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[
     cv2.setNumThreads(1)
     pool = ThreadPoolExecutor(workers, "files")
     try:
-        yield from ahead_of_reader(partial(pool.submit, work), items, 6 * workers)
+        yield from ahead_of_reader(lambda item: pool.submit(work, item), items, 6 * workers)
     finally:
         pool.shutdown(cancel_futures=True)
         cv2.setNumThreads(threads)

@@ -56,6 +56,7 @@ def _unpickled(work: bytes) -> Callable[[Any], Any]:
 
 def _run(work: bytes, item: object) -> bytes:
     """In a worker. Gives the result and the error, pickled."""
+    outcome: tuple[object, IrisError | None]
     try:
         outcome = _unpickled(work)(item), None
     except IrisError as error:

@@ -30,8 +30,8 @@ analysis = Analysis(
     ],
     excludes=["torch", "onnx", "tkinter", "mypy", "pytest", "hypothesis", "iris_desktop.resources"],
     hooksconfig={"matplotlib": {"backends": ["svg"]}},
-    # Numba finds its cache by the source file, and MediaPipe's own Python runs the timer's.
-    module_collection_mode={"iris_desktop.methods.kernels": "py", "iris_desktop.benchmarks.mediapipe_timer": "py"},
+    # MediaPipe's own Python runs this one from its source.
+    module_collection_mode={"iris_desktop.benchmarks.mediapipe_timer": "py"},
 )
 if sys.platform == "linux":
     # The system's own libraries match its graphics drivers and fonts; the .deb declares them.

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import chain, islice
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
 import av
 import cv2
@@ -24,6 +24,8 @@ from iris_desktop.capture.truncation import is_cut_short
 _NOTHING_ELSE = {"protocol_whitelist": "none"}
 _HOLDS_FRAMES_BACK = Capabilities.delay | Capabilities.frame_threads
 _NO_FRAMES = "The video is damaged, or holds no frames."
+
+_Packet: TypeAlias = "av.Packet[av.VideoStream]"
 
 
 @contextmanager
@@ -51,12 +53,12 @@ class _Decoder:
         self._damaged = self._last_is_partial = self.began = False
         self.packets = self._demuxed(stream)
 
-    def _demuxed(self, stream: av.VideoStream) -> Iterator[av.Packet]:
+    def _demuxed(self, stream: av.VideoStream) -> Iterator[_Packet]:
         for packet in self._container.demux(stream):
             self._last_is_partial = packet.is_corrupt if packet.size else self._last_is_partial
             yield packet
 
-    def frames(self, packets: Iterable[av.Packet]) -> Iterator[av.VideoFrame]:
+    def frames(self, packets: Iterable[_Packet]) -> Iterator[av.VideoFrame]:
         for packet in packets:
             try:
                 frames = self._codec.decode(packet)
@@ -110,7 +112,7 @@ class FfmpegReader:
         with _opened(self._path) as opened:
             decoder, empty = _Decoder(*opened), True
 
-            def picture(packet: av.Packet) -> Picture:
+            def picture(packet: _Packet) -> Picture:
                 for frame in decoder.frames(chain([packet], decoder.packets)):
                     return self._picture(frame)
                 decoder.check_whole()

@@ -48,10 +48,10 @@ def _best_shifts(leads: Array) -> Array:
 
 def _aligned(probe: IrisCode, records: Array) -> tuple[Array, Array]:
     """Records x sectors x words at the best alignment: the compared bits that differ, and all those compared."""
-    turned = [words[ROTATIONS].reshape(SHIFTS, SECTORS, SECTOR_WIDTH) for words in (probe.bits, probe.mask)]
+    own, own_mask = (words[ROTATIONS].reshape(SHIFTS, SECTORS, SECTOR_WIDTH) for words in (probe.bits, probe.mask))
     bits, mask = (records[field].reshape(-1, SECTORS, SECTOR_WIDTH) for field in ("bits", "mask"))
-    sectors = _best_shifts(kernels.sector_leads(*turned, bits, mask)) * SECTORS + np.arange(SECTORS)
-    unlike, both = (words.reshape(-1, SECTOR_WIDTH).take(sectors, axis=0) for words in turned)
+    sectors = _best_shifts(kernels.sector_leads(own, own_mask, bits, mask)) * SECTORS + np.arange(SECTORS)
+    unlike, both = (words.reshape(-1, SECTOR_WIDTH).take(sectors, axis=0) for words in (own, own_mask))
     both &= mask
     unlike ^= bits
     unlike &= both

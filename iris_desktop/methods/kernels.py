@@ -28,7 +28,7 @@ def _ones(words: Array) -> Array:
 
 
 def _sector_lead(bits: Array, mask: Array, other_bits: Array, other_mask: Array, result: Array) -> None:
-    lead = np.int16(0)
+    lead: Any = np.int16(0)
     for word in range(SECTOR_WIDTH):
         both = mask[word] & other_mask[word]
         unlike = _ones((bits[word] ^ other_bits[word]) & both)
@@ -85,7 +85,8 @@ def sector_leads(bits: Array, mask: Array, other_bits: Array, other_mask: Array)
         if _compiled:
             _compiled[_sector_lead](*words, leads[..., part])
         else:
-            _sector_lead(*(np.moveaxis(one, -1, 0).copy() for one in words), leads[None, ..., part])
+            own, own_mask, theirs, their_mask = (np.moveaxis(one, -1, 0).copy() for one in words)
+            _sector_lead(own, own_mask, theirs, their_mask, leads[None, ..., part])
     return leads
 
 

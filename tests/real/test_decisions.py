@@ -79,6 +79,7 @@ def test_half_of_every_set_in_one_gallery(strangers):
     names = [f"random {number}" for number in range(strangers)]
     templates = [{IRIS_CODE.version: record.tobytes()} for record in random_records(strangers)]
     trial.register.add(list(zip(names, names, templates, strict=True)))
+    trial.register.warm_up()
     scores = {
         name: trial.score([(eye, face) for eye, second, face in own if not (second and eye in known)], known)
         for name, own in rows.items()
