@@ -11,6 +11,7 @@ from iris_desktop.gallery.records import Person, Sample
 from iris_desktop.gallery.store import Gallery
 from iris_desktop.matching.matchers import Codes
 from iris_desktop.methods.catalogue import IRIS_CODE
+from iris_desktop.parallel import in_order
 from iris_desktop.pipeline.templates import current_versions
 from iris_desktop.pipeline.view import view_still
 from iris_desktop.synthetic.acting import close_up, cooperating
@@ -44,11 +45,13 @@ def write_video(path: Path, pictures: Iterable[Picture], rate: int = RATE) -> Pa
 
 
 def write_people(folder: Path, people: int, pictures: int) -> Path:
-    for person in range(people):
+    def write(person: int) -> None:
         face = random_face(2000 + person)
         (folder / f"{person:04}").mkdir(parents=True)
         for take in range(pictures):
             cv2.imwrite(str(folder / f"{person:04}" / f"{take}.png"), close_up(face, take))
+
+    list(in_order(write, range(people)))
     return folder
 
 

@@ -13,7 +13,7 @@ from iris_desktop.benchmarks.figures import Figure, median_time, on_cores, usabl
 from iris_desktop.synthetic.acting import cooperating
 from iris_desktop.synthetic.face import film
 
-PEOPLE, PICTURES = 160, 5
+PEOPLE, PICTURES = 120, 5
 FEW_PEOPLE, STARTS = 20, 7
 PAPER_EYES, PAPER_PICTURES = 30, 20
 
@@ -70,13 +70,13 @@ def scale(folder: Path) -> Iterator[Figure]:
     """Each job at its usual size and at about ten times that."""
     jobs = dict[str, Path]()
     for name, size in (("1080p", inputs.FULL_HD), ("4K", (3840, 2160))):
-        jobs[f"300 frames of {name} video"] = inputs.write_video(folder / f"{name}.avi", inputs.visit(300, size))
+        jobs[f"90 frames of {name} video"] = inputs.write_video(folder / f"{name}.avi", inputs.visit(90, size))
     photo = film(inputs.VISITOR, cooperating(0, (2560, 1920), 50), (2560, 1920))
     for megapixels, size in ((5, (2560, 1920)), (48, (8000, 6000))):
         jobs[f"a {megapixels}-megapixel photo"] = folder / f"{megapixels}.jpg"
         cv2.imwrite(str(folder / f"{megapixels}.jpg"), cv2.resize(photo, size))
     originals = sorted(inputs.write_people(folder / "originals", 20, 5).rglob("*.png"))
-    for count in (2_000, 20_000):
+    for count in (300, 3_000):
         (pictures := folder / str(count)).mkdir()
         for at in range(count):
             (pictures / f"{at}.png").hardlink_to(originals[at % len(originals)])
