@@ -39,7 +39,7 @@ def _sector_lead(bits: Array, mask: Array, other_bits: Array, other_mask: Array,
 def _best_lead(bits: Array, mask: Array, compared: Array, short: Array, result: Array) -> None:
     best = np.int16(-64 * SHORT_WORDS)
     for turn in range(TURNS):
-        unlike = np.int16(0)
+        unlike: Any = np.int16(0)
         for word in range(SHORT_WORDS):
             unlike = unlike + _ones((bits[turn, word] ^ short[word]) & mask[turn, word])
         best = np.maximum(best, compared[turn] - 2 * unlike)

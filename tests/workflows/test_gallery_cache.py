@@ -1,8 +1,10 @@
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
 from iris_desktop.gallery.records import Person
+from iris_desktop.methods import wavelet_scan
 from iris_desktop.methods.catalogue import IRIS_CODE, METHODS, PCA
 from iris_desktop.pipeline.view import view_still
 from iris_desktop.workflows.enrolment import add_samples
@@ -21,6 +23,15 @@ def test_a_new_version_of_any_method_is_rebuilt_and_ranks(gallery_cache, monkeyp
     ranking = Ranker(upgraded).rank(view_still(photo(2)).subject, [method])[method]
     assert [person for person, _ in ranking] == people[::-1]
     assert not upgraded.outdated
+
+
+def test_the_wavelet_scan_ranks_with_no_network_unless_one_is_wanted(gallery_cache, monkeypatch):
+    people, trained = [enrolled(gallery_cache, number) for number in (1, 2)], Mock(wraps=wavelet_scan.Network)
+    monkeypatch.setattr(wavelet_scan, "Network", trained)
+    ranker, eyes = Ranker(gallery_cache), view_still(photo(2)).subject
+    for by_network in (False, True):
+        ranking = ranker.rank(eyes, by_network=by_network)["wavelet-scan"]
+        assert ([person for person, _ in ranking], trained.called) == (people[::-1], by_network)
 
 
 def test_a_rebuild_that_fails_for_one_method_leaves_the_others_templates(gallery_cache):
