@@ -86,6 +86,7 @@ def opening(path: str) -> Iterator[Figure]:
         cache = GalleryCache(gallery)
         yield Figure("  opening it", time.perf_counter() - start, "s")
         yield Figure("  memory a template", 1024 * (resident_megabytes() - before) / cache.extent.iris_templates, "KB")
+        yield median_time("  warming up, as a station does", GalleryCache.warm_up, [cache])
         yield median_time(
             "  one more enrolment", lambda shots: enrol(cache, Person("Newcomer"), shots), newcomers, time.perf_counter
         )
