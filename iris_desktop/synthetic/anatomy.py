@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from iris_desktop.arrays import Array
+from iris_desktop.synthetic.lighting import Reflection, Shadow
 from iris_desktop.synthetic.texture import IRIS_ROWS, iris_pattern
 
 IRIS_COLOURS = np.array(  # dark brown, brown, amber, green, grey, blue
@@ -64,6 +65,7 @@ class Anatomy:
     liner: float  # width of the dark line along the upper lid
     crease: float  # height of the fold above the lid
     lid_shadow: float
+    lash_sheen: float = 0.0  # light that the lashes return, which can make them paler than a dark iris
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,15 @@ class Pose:
     openness: float = 1.0
     pupil_ratio: float = 0.33
     glints: tuple[Glint, ...] = (Glint(0.12, -0.1, 0.06, 0.06),)
+    turn: tuple[float, float] = (0.0, 0.0)  # the head's turn, as the gaze that would squeeze the iris as much
+    crescent: float = 0.0  # width of the grey band where a turned eye shows its limbus from the side
+    shadow: Shadow | None = None
+    reflections: tuple[Reflection, ...] = ()
+
+    @property
+    def aim(self) -> tuple[float, float]:
+        """How far from the camera the eye points, in the units of `gaze`."""
+        return self.gaze[0] + self.turn[0], self.gaze[1] + self.turn[1]
 
 
 def paint_iris(pattern_seed: int, inner: Array, outer: Array, contrast: float, limbal_ring: float) -> Array:

@@ -11,6 +11,10 @@ from iris_desktop.synthetic.anatomy import Anatomy, Glint, Pose
 EYEBALL_RADIUS = 2.05  # limbus radii: 12 mm against 5.85 mm
 REACH = (3.2, 2.2)  # limbus radii from the middle that lids and lashes can touch, across and down
 SUBPIXEL_BITS = 4
+CRESCENT_TINT = (0.55, 0.47, 0.4)  # of the sclera's colour: blue-grey, as thin sclera is over a dark iris
+# A reflection hides the iris once it adds this share of the iris's own light, and so outweighs its pattern.
+HIDING_SHARE = 0.6
+HIDING_LIGHT = (0.05, 0.2)  # of white: less is lost in noise on any iris, and more hides even a pale one
 
 
 @dataclass(frozen=True)
@@ -92,13 +96,17 @@ def draw_eye(canvas: Array, x: float, y: float, radius: float, anatomy: Anatomy,
     disc, pupil, pupil_centre = _draw_iris(ball, patch, anatomy, pose)
     shadow = np.exp(-np.abs(below_upper) / 0.3) + 0.3 * np.exp(-np.abs(above_lower) / 0.08)
     shade(ball, 1 - anatomy.lid_shadow * np.minimum(shadow, 1.1))
+    if pose.shadow:
+        shade(ball, pose.shadow.light(patch.u, below_upper, disc, anatomy.lids.half_width))
     glints = _draw_glints(ball, patch, pose)
+    if pose.reflections:
+        glints = np.maximum(glints, _draw_reflections(ball, patch, anatomy, pose))
 
     _draw_lids(picture, patch, anatomy, pose, below_upper, above_lower)
     blend(picture, ball, opening)
     blend(picture, np.ones(3), _tear_line(patch, anatomy, pose))
     lashes = _lashes(patch, anatomy, pose)
-    blend(picture, anatomy.hair, lashes)
+    blend(picture, anatomy.hair + anatomy.lash_sheen, lashes)
     canvas[patch.window] = picture
 
     near_opening = patch.inside(np.minimum(below_upper, above_lower) + 0.08)
@@ -112,7 +120,7 @@ def draw_eye(canvas: Array, x: float, y: float, radius: float, anatomy: Anatomy,
 
 
 def _foreshortening(pose: Pose) -> float:
-    return float(np.sqrt(1 - min(0.6, (np.hypot(*pose.gaze) / EYEBALL_RADIUS) ** 2)))
+    return float(np.sqrt(1 - min(0.6, (np.hypot(*pose.aim) / EYEBALL_RADIUS) ** 2)))
 
 
 def _sclera(patch: Patch, anatomy: Anatomy) -> Array:
@@ -135,8 +143,9 @@ def _draw_iris(ball: Array, patch: Patch, anatomy: Anatomy, pose: Pose) -> tuple
     if columns.size:
         span = np.s_[:, columns[0] : columns[-1] + 1]
         u, v = patch.u[span] - gaze_x, patch.v - gaze_y
-        along = (u * gaze_x + v * gaze_y) * ((1 / _foreshortening(pose) - 1) / (gaze_x**2 + gaze_y**2 + 1e-9))
-        u, v = u + along * gaze_x, v + along * gaze_y
+        aim_x, aim_y = map(float, pose.aim)
+        along = (u * aim_x + v * aim_y) * ((1 / _foreshortening(pose) - 1) / (aim_x**2 + aim_y**2 + 1e-9))
+        u, v = u + along * aim_x, v + along * aim_y
         to_limbus = 1 - cv2.magnitude(u, v)
         from_pupil, angle = cv2.cartToPolar(u - offset_x, v - offset_y)
         from_pupil -= float(pose.pupil_ratio)
@@ -148,6 +157,10 @@ def _draw_iris(ball: Array, patch: Patch, anatomy: Anatomy, pose: Pose) -> tuple
         )
         disc[span], pupil[span] = patch.inside(to_limbus), patch.inside(-from_pupil)
         blend(iris, anatomy.pupil_colour, patch.inside(-from_pupil, 0.025))
+        if pose.crescent:
+            trailing = np.clip(-(u * aim_x + v * aim_y) / float(np.hypot(aim_x, aim_y) + 1e-9), 1e-3, 1)
+            veil = np.clip(1 - to_limbus / (pose.crescent * trailing), 0, 1) * trailing
+            blend(iris, anatomy.sclera * CRESCENT_TINT, veil)
         blend(ball[span], iris, patch.inside(to_limbus, anatomy.limbus_softness))
     return disc, pupil, (gaze_x + offset_x, gaze_y + offset_y)
 
@@ -163,7 +176,7 @@ def _glint_cover(patch: Patch, u: Array, v: Array, glint: Glint) -> Array:
 
 
 def _draw_glints(ball: Array, patch: Patch, pose: Pose) -> Array:
-    """Add the reflections, and return where they are strong enough to hide the iris."""
+    """Add the glints, and return where they are strong enough to hide the iris."""
     light = np.zeros(ball.shape[:2], np.float32)
     for glint in pose.glints:
         u, v = patch.u - (pose.gaze[0] + glint.x), patch.v - (pose.gaze[1] + glint.y)
@@ -172,6 +185,21 @@ def _draw_glints(ball: Array, patch: Patch, pose: Pose) -> Array:
         light[np.ix_(rows, columns)] += glint.strength * _glint_cover(patch, u[:, columns], v[rows], glint)
     ball += cv2.merge([light] * 3)
     return np.clip((light - 0.12) * 6, 0, 1)
+
+
+def _draw_reflections(ball: Array, patch: Patch, anatomy: Anatomy, pose: Pose) -> Array:
+    """Add what the cornea mirrors of the room, and return where that outweighs the iris."""
+    light = np.zeros(ball.shape[:2], np.float32)
+    u, v = patch.u - float(pose.gaze[0]), patch.v - float(pose.gaze[1])
+    rows, columns = np.flatnonzero(np.abs(v[:, 0]) < 1.25), np.flatnonzero(np.abs(u[0]) < 1.25)
+    if rows.size and columns.size:
+        cornea = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        for reflection in pose.reflections:
+            cover = reflection.cover(u[:, columns], v[rows]).astype(np.float32)
+            ball[cornea] += _tinted(cover, np.array(reflection.colour))
+            light[cornea] += cover * float(np.mean(reflection.colour))
+    hiding = float(np.clip(HIDING_SHARE * anatomy.iris[:, ::8].mean(), *HIDING_LIGHT))
+    return np.clip((light / hiding - 1) * 1.2 + 0.5, 0, 1)
 
 
 def _draw_lids(

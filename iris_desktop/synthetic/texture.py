@@ -42,6 +42,21 @@ def iris_pattern(seed: int) -> Array:
     return ((relief - relief.mean()) / relief.std()).astype(np.float32)
 
 
+@lru_cache(maxsize=512)
+def pale_marks(seed: int) -> Array:
+    """Where a light iris is whitish, from 0 to 1: nodules near its rim, the collarette, bundles of fibres, patches."""
+    rng = np.random.default_rng([seed, 1])
+    depth = np.linspace(0, 1, IRIS_ROWS)[:, None]
+    rim = np.exp(-(((depth - rng.uniform(0.65, 0.85)) / 0.1) ** 2))
+    nodules = np.clip(_polar_noise(rng, 3, rng.uniform(2, 5)) - 0.5, 0, 1) * rim
+    frill = depth - rng.uniform(0.15, 0.42) - 0.05 * _polar_noise(rng, 60, 5)
+    collarette = np.exp(-((frill / rng.uniform(0.05, 0.14)) ** 2)) * np.clip(0.6 + 0.4 * _polar_noise(rng, 9, 14), 0, 1)
+    bundles = np.clip(_polar_noise(rng, 12, rng.uniform(1.5, 4)) - 0.4, 0, 1)
+    patches = np.clip(0.6 * _polar_noise(rng, 7, 12) - 0.4, 0, 1)
+    marks = [kind * rng.choice([0, 0.5, 1]) for kind in (nodules, collarette, bundles, patches)]
+    return np.max(marks, axis=0).astype(np.float32)
+
+
 def skin(rng: Generator, shape: tuple[int, int], colour: Array, radius: float) -> Array:
     """A patch of skin, as floats from 0 to 1, at the scale where a limbus has this radius in pixels."""
     shade = 1 + rng.uniform(0.02, 0.12) * smooth_noise(rng, shape, 3 * radius)
