@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import cv2
+import numpy as np
 import torch
 
 from iris_desktop.parallel import cores
@@ -18,7 +19,10 @@ from iris_desktop.training.faces.samples import Sampler
 from iris_desktop.training.fit import Draw, Pool, export, fit
 from iris_desktop.training.networks import Finder, Segmenter
 from iris_desktop.training.portraits import load_portraits
+from iris_desktop.training.resuming import load_exported
 from iris_desktop.training.samples import finder_sample, segmenter_sample
+
+RESUME_SAMPLES = 256  # enough for steady batch statistics
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,9 @@ def main() -> None:
     parser.add_argument("--batch", type=int, help="samples in a step; the default suits a GPU for the face networks")
     parser.add_argument("--workers", type=int, default=max(1, cores() - 1), help="processes that draw samples")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--resume", type=Path, help="start from these .pt weights")
+    parser.add_argument(
+        "--resume", type=Path, help="start from these .pt weights, or from a finder's or the segmenter's .onnx"
+    )
     arguments = parser.parse_args()
 
     recipe = RECIPES[arguments.network]
@@ -77,9 +83,16 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.manual_seed(arguments.seed)
     network = recipe.network()
-    if arguments.resume:
+    draw = recipe.draw(arguments.faces)
+    if arguments.resume and arguments.resume.suffix == ".onnx":
+        if not isinstance(network, Finder | Segmenter):
+            parser.error(f"the {arguments.network} resumes only from .pt weights")
+        rng = np.random.default_rng(arguments.seed)
+        pictures = np.stack([draw(rng)[0] for _ in range(RESUME_SAMPLES)])
+        load_exported(network, arguments.resume, torch.from_numpy(pictures).float())
+    elif arguments.resume:
         network.load_state_dict(torch.load(arguments.resume))
-    with closing(Pool(recipe.draw(arguments.faces), arguments.workers, arguments.seed)) as pool:
+    with closing(Pool(draw, arguments.workers, arguments.seed)) as pool:
         fit([network], pool, arguments.minutes, arguments.batch or recipe.batch, arguments.rate)
     arguments.out.parent.mkdir(parents=True, exist_ok=True)
     torch.save(network.cpu().state_dict(), arguments.out.with_suffix(".pt"))

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from iris_desktop.segmentation import models
 from iris_desktop.segmentation.geometry import circle_of
 from iris_desktop.segmentation.inputs import CROP_SIZE
 from iris_desktop.training.portraits import MarkedEye, Portrait, halvings, is_held_out
@@ -62,3 +63,17 @@ def test_a_trained_network_exports_to_what_opencv_runs(portraits, tmp_path):
     )
     loaded.setInput(planes)
     assert loaded.forward("layers") == pytest.approx(network(torch.from_numpy(planes))[0].detach().numpy(), abs=1e-2)
+
+
+@pytest.mark.parametrize(("name", "output"), [("segmenter", "layers"), ("finder", "cells")])
+def test_training_resumes_from_exactly_the_shipped_network(portraits, name, output):
+    torch = pytest.importorskip("torch", reason="needs the train extra")
+    from iris_desktop.training.networks import Finder, Segmenter
+    from iris_desktop.training.resuming import load_exported
+
+    network, draw = (Segmenter(), segmenter_sample) if name == "segmenter" else (Finder(), finder_sample)
+    rng = np.random.default_rng(0)
+    pictures = torch.from_numpy(np.stack([draw(rng, portraits)[0] for _ in range(9)]))
+    load_exported(network, Path(__file__).parents[2] / "resources" / f"{name}.onnx", pictures[1:])
+    (shipped,) = models.run(name, pictures[0].numpy(), [output])
+    assert network(pictures[:1])[0].detach().numpy().reshape(shipped.shape) == pytest.approx(shipped, abs=1e-2)
