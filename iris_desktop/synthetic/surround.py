@@ -49,17 +49,17 @@ def draw_stray_hair(canvas: Array, x: float, y: float, radius: float, anatomy: A
 
 
 def draw_lock(canvas: Array, x: float, y: float, radius: float, colour: Array, rng: Generator) -> Array:
-    """Sweep a lock of hair across (x, y), from a few strands to a dense band. Returns its coverage of the canvas."""
+    """Sweep a loose lock of hair across (x, y), and return its coverage of the canvas."""
     patch = Patch.around(canvas, x, y, radius, (np.inf, np.inf))
-    count, step = int(2 ** rng.uniform(1, 6.5)), np.linspace(-1, 1, 12)[None]
-    aside = rng.normal(rng.uniform(-1, 1), rng.uniform(0.12, 0.6), (count, 1))
+    count, step = int(2 ** rng.uniform(0.5, 3.8)), np.linspace(-1, 1, 12)[None]
+    aside = rng.normal(rng.uniform(-0.7, 0.7), rng.uniform(0.3, 0.8), (count, 1))
     aside = aside + rng.normal(0, rng.uniform(0.1, 0.7), (count, 1)) * step + rng.normal(0, 0.7) * step**2
     along = np.minimum(4 * step, rng.uniform(0, 5, (count, 1)))
     angle = rng.normal(0, 0.7)
     strands = np.stack(
         [aside * np.cos(angle) + along * np.sin(angle), along * np.cos(angle) - aside * np.sin(angle)], -1
     )
-    width, blur = rng.uniform(0.012, 0.04), radius * rng.uniform(0.008, 0.03)
+    width, blur = rng.uniform(0.012, 0.04), radius * rng.uniform(0.008, 0.022)
     bare = np.ones(canvas.shape[:2], np.float32)
     for layer in np.array_split(strands, min(count, 3)):
         hair = cv2.GaussianBlur(patch.strokes(layer, width), (0, 0), blur)

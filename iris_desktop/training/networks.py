@@ -10,6 +10,8 @@ from iris_desktop.segmentation.inputs import LAYERS, VERDICTS
 
 LAYER_WEIGHTS = (1.0, 1.5, 3.0, 1.0, 1.0)  # the pupil is small, and the code depends on it most
 MISS_COST = (1.0, 1.0, 1.0, 3.0, 3.0)  # a lash or glint left in does more harm than iris masked out
+# How much more a pixel counts on the iris than off it. Only there do lids, lashes and glints change the mask.
+IRIS_EMPHASIS = (1.0, 0.0, 0.0, 1.5, 1.5)
 
 
 def layer(before: int, after: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -73,6 +75,9 @@ class Segmenter(nn.Module):
         errors = functional.binary_cross_entropy_with_logits(
             logits.float(), wanted, pos_weight=miss_cost, reduction="none"
         )
+        disc = 4 * LAYERS.index("disc")
+        emphasis = trust.new_tensor(IRIS_EMPHASIS).repeat_interleave(4)[:, None, None]
+        errors = errors * (1 + emphasis * wanted[:, disc : disc + 1])
         weights = (trust * trust.new_tensor(LAYER_WEIGHTS)).repeat_interleave(4, 1) / 4
         drawn = (errors.mean((2, 3)) * weights).sum(1).mean()
         return drawn + 0.25 * functional.cross_entropy(verdict_logits.float(), verdict, label_smoothing=0.002)

@@ -31,6 +31,8 @@ def _any_scene(
     match rng.choice(len(shares), p=shares):
         case 0:
             scene = scenes.rendered_eye(rng, portrait, size, radius)
+        case 1 if rng.random() < 0.3:
+            scene = scenes.real_eye_behind_hair(rng, portrait, size, radius)
         case 1:
             scene = scenes.real_eye(rng, portrait, size, radius)
         case 2 if rng.random() < 0.35:
@@ -82,7 +84,7 @@ def segmenter_sample(rng: Generator, portraits: list[Portrait]) -> tuple[Array, 
     if rng.random() < 0.06:
         radius = CROP_RADIUS * rng.uniform(0.5, 1.6)
     size = CROP_SIZE + 32
-    scene = _any_scene(rng, portraits, size, radius, [0.55, 0.07, 0.1, 0.05, 0.05, 0.06, 0.12])
+    scene = _any_scene(rng, portraits, size, radius, [0.58, 0.1, 0.09, 0.04, 0.05, 0.05, 0.09])
     matrix = _placement(rng, size, CROP_SIZE, np.clip(rng.normal(0, 0.28 * slack, 2), -0.65, 0.65) * CROP_RADIUS)
     picture = _shoot(rng, scene, matrix, CROP_SIZE, radius)
     maps = np.zeros((len(LAYERS), CROP_SIZE, CROP_SIZE), np.uint8)

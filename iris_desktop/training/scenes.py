@@ -10,13 +10,21 @@ from iris_desktop.arrays import Array
 from iris_desktop.segmentation.inputs import LAYERS, VERDICTS
 from iris_desktop.synthetic.anatomy import Pose
 from iris_desktop.synthetic.eye import Patch, blend, draw_eye, shade
-from iris_desktop.synthetic.surround import draw_glasses, draw_socket, draw_stray_hair
+from iris_desktop.synthetic.surround import draw_glasses, draw_lock, draw_socket, draw_stray_hair
 from iris_desktop.synthetic.texture import skin, smooth_noise
 from iris_desktop.training.clutter import clutter, random_colour
+from iris_desktop.training.hardships import hair_colour, with_hardships
 from iris_desktop.training.portraits import Portrait, view
 from iris_desktop.training.variety import any_anatomy, any_pose
 
 NO_EYE, OPEN, CLOSED = range(len(VERDICTS))
+HAIR_GAIN = 1.6  # a blurred hair spoils the pattern behind it well before it covers half of a pixel
+HAIR_SHOWS = 0.06  # of white; a hair that changes the picture less is lost in the blur and noise of most samples
+# The portraits' eyes are wide open, so what darkens their irises is nearly always shadow, and is labelled as no lash.
+PORTRAIT_TRUST = (0.4, 0.15, 0, 1.0)  # all layers but the glints
+# On a pale iris the studio's lamps are the only glints. A dark one mirrors more of the room, and gets no such label.
+PALE_LEVEL = 0.2  # of white, in the iris's weakest channel
+LAMP_LEAD = 0.18  # of white, by which a lamp outshines the iris there; both were read off the training portraits
 
 
 @dataclass
@@ -34,6 +42,18 @@ def _irises_in_view(portrait: Portrait, x: float, y: float, zoom: float, size: i
     return [(middle + (eye.x - x) * zoom, middle + (eye.y - y) * zoom, eye.radius * zoom) for eye in portrait.eyes]
 
 
+def _add_lock(rng: Generator, canvas: Array, maps: Array, radius: float) -> None:
+    """Draw hair across the middle of a scene, and label it as lashes.
+
+    It is never dense, and is labelled only where it shows. Otherwise the network learns to mask smooth brown irises.
+    """
+    middle, bare = (len(canvas) - 1) / 2, canvas.copy()
+    lock = draw_lock(canvas, middle, middle, radius, hair_colour(rng), rng)
+    change = cv2.cvtColor(cv2.absdiff(canvas, bare), cv2.COLOR_BGR2GRAY)
+    showing = np.clip(change / HAIR_SHOWS - 0.5, 0, 1)
+    maps[..., 3] = np.maximum(maps[..., 3], np.minimum(HAIR_GAIN * lock, 1) * showing * maps[..., 0])
+
+
 def real_eye(rng: Generator, portrait: Portrait, size: int, radius: float) -> Scene:
     eye = portrait.eyes[rng.integers(2)]
     zoom, middle = radius / eye.radius, (size - 1) / 2
@@ -43,7 +63,19 @@ def real_eye(rng: Generator, portrait: Portrait, size: int, radius: float) -> Sc
     rows, columns = np.ogrid[:size, :size]
     maps[..., 0], maps[..., 1] = opening, np.hypot(rows - middle, columns - middle) < radius
     irises = _irises_in_view(portrait, eye.x, eye.y, zoom, size)
-    return Scene(view(portrait.levels, eye.x, eye.y, zoom, size), OPEN, irises, maps, (0.4, 0.15, 0, 0, 0))
+    canvas = view(portrait.levels, eye.x, eye.y, zoom, size)
+    weakest = np.minimum.reduce(cv2.split(canvas))
+    inner = (np.hypot(rows - middle, columns - middle) < 0.8 * radius) & (opening > 0)
+    level = float(np.quantile(weakest[inner], 0.65)) if inner.any() else 0.0
+    maps[..., 4] = np.clip((weakest - level - LAMP_LEAD) * 8 + 0.5, 0, 1) * inner
+    return Scene(canvas, OPEN, irises, maps, (*PORTRAIT_TRUST, 0.7 if level > PALE_LEVEL else 0))
+
+
+def real_eye_behind_hair(rng: Generator, portrait: Portrait, size: int, radius: float) -> Scene:
+    scene = real_eye(rng, portrait, size, radius)
+    assert scene.maps is not None
+    _add_lock(rng, scene.canvas, scene.maps, radius)
+    return scene
 
 
 def real_eye_shut(rng: Generator, portrait: Portrait, size: int, radius: float) -> Scene:
@@ -97,6 +129,8 @@ def rendered_eye(
     infrared, scope = rng.random() < infrared_share, not closed and rng.random() < 0.1
     anatomy = any_anatomy(rng, infrared)
     pose = any_pose(rng, anatomy, infrared or scope)
+    if not infrared:
+        anatomy, pose = with_hardships(rng, anatomy, pose, facing=scope)
     if scope:  # an ophthalmic camera: lids out of the way, a round field stop
         anatomy = replace(anatomy, lids=replace(anatomy.lids, upper=rng.uniform(1, 2), lower=rng.uniform(1.1, 2)))
         anatomy = replace(
@@ -133,6 +167,8 @@ def rendered_eye(
     maps = truths[0].full_maps(canvas.shape)
     if rng.random() < 0.08:
         maps[..., 3] = np.maximum(maps[..., 3], draw_stray_hair(canvas, x, y, radius, anatomy, rng) * maps[..., 0])
+    elif not infrared and rng.random() < 0.2:
+        _add_lock(rng, canvas, maps, radius)
     if scope:
         stop_x, stop_y = middle + rng.normal(0, 0.05 * radius, 2)
         field_stop = Patch.around(canvas, stop_x, stop_y, radius, (np.inf, np.inf))
