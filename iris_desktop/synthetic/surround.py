@@ -51,10 +51,11 @@ def draw_stray_hair(canvas: Array, x: float, y: float, radius: float, anatomy: A
 def draw_lock(canvas: Array, x: float, y: float, radius: float, colour: Array, rng: Generator) -> Array:
     """Sweep a loose lock of hair across (x, y), and return its coverage of the canvas."""
     patch = Patch.around(canvas, x, y, radius, (np.inf, np.inf))
-    count, step = int(2 ** rng.uniform(0.5, 3.8)), np.linspace(-1, 1, 12)[None]
+    count = int(2 ** rng.uniform(0.5, 3.8))
     aside = rng.normal(rng.uniform(-0.7, 0.7), rng.uniform(0.3, 0.8), (count, 1))
+    along = -4 + np.linspace(0, 1, 12) * rng.uniform(4, 9, (count, 1))  # some strands end over the eye
+    step = along / 4
     aside = aside + rng.normal(0, rng.uniform(0.1, 0.7), (count, 1)) * step + rng.normal(0, 0.7) * step**2
-    along = np.minimum(4 * step, rng.uniform(0, 5, (count, 1)))
     angle = rng.normal(0, 0.7)
     strands = np.stack(
         [aside * np.cos(angle) + along * np.sin(angle), along * np.cos(angle) - aside * np.sin(angle)], -1
