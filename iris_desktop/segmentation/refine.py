@@ -23,11 +23,12 @@ class Search:
     widths: tuple[float, ...]  # sigma of G at each step, in limbus radii
     stiffness: tuple[float, ...]  # pull of radius, x, y and both squeezes back to the guess, against a full clear edge
     clear_edge: float  # rise in root brightness across G that counts in full
+    may_fall: bool = False  # whether the inside can be the brighter, as a pupil is in red when a flash lights it
 
 
 # Chosen for the lowest genuine match distances on the development sets.
 LIMBUS = Search((0.06, 0.05, 0.04, 0.04), (0.01, 0.01, 0.01, 0.06, 0.06), 0.3)
-PUPIL = Search((0.04, 0.03, 0.02, 0.02), (0.01, 0.01, 0.01, 0.03, 0.03), 0.3)
+PUPIL = Search((0.04, 0.03, 0.02, 0.02), (0.01, 0.01, 0.01, 0.03, 0.03), 0.3, may_fall=True)
 
 
 @dataclass(frozen=True)
@@ -44,13 +45,23 @@ class Edge:
         return OFFSETS, np.mean(aligned, axis=0)
 
 
+def _polarity(rises: Array, search: Search) -> float:
+    """1 where brightness rises across the guess on most rays, -1 where it falls, and 0 where no edge shows there."""
+    across = rises @ np.exp(-0.5 * (OFFSETS / search.widths[0]) ** 2)
+    seen = across[across != 0]
+    typical = float(np.median(seen)) if seen.size else 0.0
+    return float(np.sign(typical)) if abs(typical) > search.clear_edge else 0.0
+
+
 def refine(brightness: Array, clear: Mask, guess: Circle, unit: float, search: Search) -> Edge:
-    """The dark-to-light edge near `guess`, judged only where `clear`. `unit` is the limbus radius in pixels."""
+    """The edge near `guess`, judged only where `clear`. `unit` is the limbus radius in pixels."""
     radii = np.maximum(guess.radii(ANGLES)[:, None] + OFFSETS * unit, 0)
     xs, ys = guess.x + radii * HARMONICS[:, 1:2], guess.y + radii * HARMONICS[:, 2:3]
     rays = cv2.remap(brightness, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     seen = cv2.blur(cv2.remap(clear.view(np.uint8), xs, ys, cv2.INTER_NEAREST).astype(np.float32), (5, 1)) ** 3
     rises = cv2.sepFilter2D(rays, -1, np.array([-1, -2, 0, 2, 1]) / 8, np.array([1, 2, 1]) / 4) * seen
+    if search.may_fall:
+        rises *= _polarity(rises, search)  # with no edge to climb, the guess stands
     strength = np.maximum(rises, 0) ** 2
     change, shifts = np.zeros(5), np.zeros(len(ANGLES), np.float32)
     for width in search.widths:
