@@ -5,12 +5,18 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from iris_desktop.arrays import Mask
+from iris_desktop.arrays import Array, Mask
 from iris_desktop.segmentation.outline import Outline
 from iris_desktop.segmentation.pyramid import Region
 
-LASH_LOGIT = -0.5  # these two balance lash and glint pixels caught against clean iris kept, on rendered eyes
-GLINT_LOGIT = -3.0
+# The next six balance lash, hair and glint pixels caught against clean iris kept, on rendered eyes; and were checked
+# on overlays of the real colour sets.
+SMOOTH_LASH_LOGIT = 0.5  # needed where the picture shows no strand, and a shadow is as likely
+STRAND_LASH_LOGIT = -3.0  # needed on a clear strand
+STRAND = (0.7, 2.0)  # times the iris's mean fine detail, over which a line goes from no strand to a clear one
+SURE_GLINT_LOGIT = -0.5
+FRINGE_GLINT_LOGIT = -3.0  # needed near a sure glint; by itself, so faint a response is mostly a pale iris's pattern
+FRINGE = 4  # pixels of the crop that count as near
 BURNT_LEVEL = 250  # every channel at least this bright holds no texture, whatever the network says
 
 
@@ -27,10 +33,39 @@ class Occlusion:
         return ~(self.lids | self.lashes | self.glints)
 
 
+def _smoothed(logits: Array) -> Array:
+    """The network gives each pixel of a 2 x 2 block its own bias, which stripes a mask where it is unsure."""
+    return cv2.GaussianBlur(logits, (3, 3), 0)
+
+
+def _strands(outline: Outline) -> Array:
+    """Over the crop: 1 on thin lines that stand out from the iris's own pattern, falling to 0 where it is smooth."""
+    grey = cv2.cvtColor(outline.crop.pixels, cv2.COLOR_BGR2GRAY)
+    lines = cv2.absdiff(grey, cv2.medianBlur(grey, 5))
+    iris = (outline.layers["disc"] > 0) & (outline.layers["opening"] > 0)
+    usual = cv2.mean(lines, iris.view(np.uint8))[0] + 0.5
+    strength = cv2.GaussianBlur(lines.astype(np.float32), (3, 3), 0) / usual
+    return np.clip((strength - STRAND[0]) / (STRAND[1] - STRAND[0]), 0, 1)
+
+
+def _lashes(outline: Outline) -> Array:
+    """Positive on lashes and hair. The network knows roughly where they lie, and the picture shows each strand."""
+    needed = SMOOTH_LASH_LOGIT + (STRAND_LASH_LOGIT - SMOOTH_LASH_LOGIT) * _strands(outline)
+    return _smoothed(outline.layers["lashes"]) - needed
+
+
+def _glints(outline: Outline) -> Array:
+    """Positive on sure glints and their fringes."""
+    logits = _smoothed(outline.layers["glints"])
+    nearby_peak = cv2.dilate(logits, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * FRINGE + 1,) * 2))
+    return np.minimum(logits - FRINGE_GLINT_LOGIT, nearby_peak - SURE_GLINT_LOGIT)
+
+
 def find_occlusion(region: Region, outline: Outline) -> Occlusion:
     opening, lashes, glints = (
-        outline.crop.transfer(outline.layers[name], region, outside=-9) for name in ("opening", "lashes", "glints")
+        outline.crop.transfer(margin, region, outside=-9)
+        for margin in (_smoothed(outline.layers["opening"]), _lashes(outline), _glints(outline))
     )
     burnt = cv2.inRange(region.pixels, np.full(3, BURNT_LEVEL), np.full(3, 255)) > 0
     within = outline.crop.transfer(outline.layers["disc"], region, outside=-9) > 6
-    return Occlusion(opening < 0, lashes > LASH_LOGIT, (glints > GLINT_LOGIT) | (burnt & within))
+    return Occlusion(opening < 0, lashes > 0, (glints > 0) | (burnt & within))
