@@ -11,12 +11,13 @@ from iris_desktop.segmentation.pyramid import Region
 
 # The next six balance lash, hair and glint pixels caught against clean iris kept, on rendered eyes; and were checked
 # on overlays of the real colour sets.
-SMOOTH_LASH_LOGIT = 0.5  # needed where the picture shows no strand, and a shadow is as likely
-STRAND_LASH_LOGIT = -3.0  # needed on a clear strand
+SMOOTH_LASH_LOGIT = 0.25  # needed where the picture shows no strand, and a shadow is as likely
+STRAND_LASH_LOGIT = -3.5  # needed on a clear strand
 STRAND = (0.7, 2.0)  # times the iris's mean fine detail, over which a line goes from no strand to a clear one
 SURE_GLINT_LOGIT = -0.5
 FRINGE_GLINT_LOGIT = -3.0  # needed near a sure glint; by itself, so faint a response is mostly a pale iris's pattern
 FRINGE = 4  # pixels of the crop that count as near
+LIMBUS_LOGIT = 3.0  # the disc's logit is nearer zero than this along the limbus, whose dark ring is no strand
 BURNT_LEVEL = 250  # every channel at least this bright holds no texture, whatever the network says
 
 
@@ -42,6 +43,7 @@ def _strands(outline: Outline) -> Array:
     """Over the crop: 1 on thin lines that stand out from the iris's own pattern, falling to 0 where it is smooth."""
     grey = cv2.cvtColor(outline.crop.pixels, cv2.COLOR_BGR2GRAY)
     lines = cv2.absdiff(grey, cv2.medianBlur(grey, 5))
+    lines[np.abs(outline.layers["disc"]) < LIMBUS_LOGIT] = 0
     iris = (outline.layers["disc"] > 0) & (outline.layers["opening"] > 0)
     usual = cv2.mean(lines, iris.view(np.uint8))[0] + 0.5
     strength = cv2.GaussianBlur(lines.astype(np.float32), (3, 3), 0) / usual
