@@ -25,12 +25,21 @@ def _record(person: Person) -> dict[str, object]:
     }
 
 
+def _line(person: Person) -> str:
+    line = f"{person.id}  {person.name}"
+    if person.reference:
+        line += f" (ID {person.reference})"
+    if person.expected:
+        line += " (expected)"
+    if person.expired:
+        line += " (expired)"
+    return line
+
+
 def list_people(arguments: Namespace, console: Console) -> None:
     with open_gallery(arguments, console) as gallery:
         for person in gallery.people():
-            notes = {f"ID {person.reference}": person.reference, "expected": person.expected, "expired": person.expired}
-            remarks = "".join(f" ({note})" for note, applies in notes.items() if applies)
-            console.say(_record(person), f"{person.id}  {person.name}{remarks}")
+            console.say(_record(person), _line(person))
 
 
 def import_list(arguments: Namespace, console: Console) -> None:
@@ -78,7 +87,7 @@ def delete(arguments: Namespace, console: Console) -> None:
             with gallery.edit() as edit:
                 receipts = edit.delete_people(arguments.ids)
         else:
-            receipts = expiry.delete_long_expired(gallery, arguments.expired_for)
+            receipts = expiry.delete_long_expired(gallery, arguments.expired_for, progress=console.progress)
     for receipt in receipts:
         console.say_lines(receipt_record(receipt), receipt_lines(receipt))
     if not receipts:

@@ -1,9 +1,11 @@
 """Every way in which a gallery changes, within one transaction."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Table, delete, insert, select, update
 
@@ -14,6 +16,7 @@ from iris_desktop.gallery.records import (
     GalleryError,
     Person,
     Receipt,
+    References,
     Sample,
     UnknownPersonError,
     checked_person,
@@ -22,6 +25,15 @@ from iris_desktop.gallery.records import (
 )
 from iris_desktop.gallery.schema import crops, events, key_slots, people, samples, templates
 from iris_desktop.gallery.snapshot import Snapshot
+
+BATCH = 500  # people in one statement: far fewer parameters than any database allows
+Item = TypeVar("Item")
+
+
+def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, BATCH)):
+        yield batch
 
 
 @dataclass(frozen=True)
@@ -55,9 +67,15 @@ class Edit(Snapshot):
         self._holders[key] = person.id
 
     def add_person(self, person: Person) -> None:
-        person = checked_person(person)
-        self._take_reference(person)
-        self.connection.execute(insert(people), self._person_row(person))
+        self.add_people([person])
+
+    def add_people(self, new: Iterable[Person]) -> None:
+        for batch in _batches(map(checked_person, new)):
+            if clashes := References(batch).clashes():
+                raise GalleryError(clashes[0])
+            for person in batch:
+                self._take_reference(person)
+            self.connection.execute(insert(people), [self._person_row(person) for person in batch])
 
     def put_person(self, person: Person) -> None:
         """Store the record just as it is, over any with its id."""
@@ -83,32 +101,51 @@ class Edit(Snapshot):
 
     def delete_people(self, any_ids: Iterable[str]) -> list[Receipt]:
         """By either kind of ID. Someone given twice is deleted once."""
-        person_ids = dict.fromkeys(person.id for person in self.find_each(any_ids))
-        return [self.delete_person(person_id) for person_id in person_ids]
+        return self.delete_found({person.id: person for person in self.find_each(any_ids)}.values())
 
     def delete_person(self, person_id: str) -> Receipt:
-        person, held = self.person(person_id), len(self.sample_ids(person_id))
-        forgotten = self._erase_person(person_id, heir=None)
-        number = new_id()
-        event = Event(EventKind.DELETED, details={"receipt": number}, id=number)
-        self.log(event)
-        return Receipt(number=number, time=event.time, person=person, samples=held, events=forgotten)
+        return self.delete_found([self.person(person_id)])[0]
+
+    def delete_found(self, found: Iterable[Person]) -> list[Receipt]:
+        """Delete people who were read within this edit."""
+        receipts = []
+        for batch in _batches(found):
+            ids = [person.id for person in batch]
+            held = self._count_by_person(samples, ids)
+            logged = self._count_by_person(events, ids)
+            self._erase_people(ids, heir=None)
+            rows = []
+            for person in batch:
+                number = new_id()
+                event = Event(EventKind.DELETED, details={"receipt": number}, id=number)
+                rows.append(self._event_row(event, person_id=None))
+                receipts.append(
+                    Receipt(
+                        number=number, time=event.time, person=person, samples=held[person.id], events=logged[person.id]
+                    )
+                )
+            self.connection.execute(insert(events), rows)
+        return receipts
+
+    def _count_by_person(self, table: Table, person_ids: Sequence[str]) -> Counter[str]:
+        """Their rows, tombstones left out."""
+        query = select(table.c.person_id).where(table.c.person_id.in_(person_ids), table.c.sealed.is_not(None))
+        return Counter(self.connection.scalars(query))
 
     def merge_person(self, person_id: str, into: str) -> None:
         """The samples move under new ids, since the old ones become tombstones."""
         self.add_samples(into, [replace(sample, id=new_id()) for sample in self.samples(person_id)])
-        self._erase_person(person_id, heir=into)
+        self._require(person_id)
+        self._erase_people([person_id], heir=into)
         self.log(Event(EventKind.MERGED, into))
 
-    def _erase_person(self, person_id: str, heir: str | None) -> int:
-        """Their events pass to the `heir`, or to nobody. Gives how many there were."""
-        self._require(person_id)
-        self._erase_samples(samples.c.person_id == person_id)
-        passed = self.connection.execute(update(events).where(events.c.person_id == person_id).values(person_id=heir))
+    def _erase_people(self, person_ids: Sequence[str], heir: str | None) -> None:
+        """Their events pass to the `heir`, or to nobody."""
+        self._erase_samples(samples.c.person_id.in_(person_ids))
+        self.connection.execute(update(events).where(events.c.person_id.in_(person_ids)).values(person_id=heir))
         self.connection.execute(
-            update(people).where(people.c.id == person_id).values(revision=self.revision, sealed=None)
+            update(people).where(people.c.id.in_(person_ids)).values(revision=self.revision, sealed=None)
         )
-        return passed.rowcount
 
     def add_samples(self, person_id: str, new: Iterable[Sample]) -> None:
         self._require(person_id)
@@ -168,9 +205,11 @@ class Edit(Snapshot):
         if self.has_row(events, event.id):
             return
         person_id = event.person_id if event.person_id and self.is_present(people, event.person_id) else None
+        self.connection.execute(insert(events), self._event_row(event, person_id))
+
+    def _event_row(self, event: Event, person_id: str | None) -> dict[str, object]:
         sealed = self.seal.close_json(event.details, f"events/{event.id}")
-        row = {"id": event.id, "time": event.time, "kind": event.kind, "person_id": person_id, "sealed": sealed}
-        self.connection.execute(insert(events), row)
+        return {"id": event.id, "time": event.time, "kind": event.kind, "person_id": person_id, "sealed": sealed}
 
     def put_back_event(self, event: Event) -> None:
         self.connection.execute(delete(events).where(events.c.id == event.id))

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, and_, delete, func, insert, se
 from iris_desktop.codes import EventKind
 from iris_desktop.gallery import keys, schema
 from iris_desktop.gallery.database import LOCK_WAIT, Database
-from iris_desktop.gallery.edits import Edit
+from iris_desktop.gallery.edits import BATCH, Edit
 from iris_desktop.gallery.records import (
     Event,
     GalleryError,
@@ -282,22 +282,36 @@ class Gallery:
         """The log's sound events, newest first."""
         return self._sound_events(true(), page)
 
-    def events_between(self, start: str, end: str) -> Iterator[Event]:
-        """From one ISO time in UTC up to, but not including, another."""
-        return self._sound_events((events.c.time >= start) & (events.c.time < end))
+    def find_events(
+        self,
+        *,
+        between: tuple[str, str] | None = None,
+        kinds: Collection[EventKind] | None = None,
+        person_ids: Collection[str] | None = None,
+    ) -> Iterator[Event]:
+        """Those that meet every condition given. `between` holds ISO times in UTC, of which the second is left out."""
+        conditions: list[ColumnElement[bool]] = []
+        if between:
+            conditions.append(events.c.time >= between[0])
+        if kinds is not None:
+            conditions.append(events.c.kind.in_(kinds))
+        if person_ids is not None and len(person_ids) <= BATCH:
+            conditions.append(events.c.person_id.in_(person_ids))
+        found = self._sound_events(and_(true(), *conditions), before=between[1] if between else None)
+        return found if person_ids is None else (event for event in found if event.person_id in person_ids)
 
-    def events_of(self, person_id: str) -> Iterator[Event]:
-        return self._sound_events(events.c.person_id == person_id)
-
-    def _sound_events(self, which: ColumnElement[bool], page: int = 2000) -> Iterator[Event]:
-        return (event for _, event in self.event_rows(page, which) if event)
+    def _sound_events(self, which: ColumnElement[bool], page: int = 2000, before: str | None = None) -> Iterator[Event]:
+        return (event for _, event in self.event_rows(page, which, before) if event)
 
     def event_rows(
-        self, page: int = 2000, which: ColumnElement[bool] | None = None
+        self, page: int = 2000, which: ColumnElement[bool] | None = None, before: str | None = None
     ) -> Iterator[tuple[str, Event | None]]:
         """Each id, with its event unless that is damaged. Read a page at a time, so that no writer is held up."""
         query = select(events).order_by(events.c.time.desc(), events.c.id.desc()).limit(page)
-        following = query = query if which is None else query.where(which)
+        if which is not None:
+            query = query.where(which)
+        # Only the first page is bounded by `before`. Given two upper bounds, SQLite may scan each page from the looser.
+        following = query if before is None else query.where(events.c.time < before)
         while True:
             with self.snapshot() as snapshot:
                 rows = snapshot.connection.execute(following).all()

@@ -1,14 +1,17 @@
 """The event log as rows for people to read."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from iris_desktop.codes import EventKind, Evidence, Sign
 from iris_desktop.gallery.records import Event, Person, searchable
 from iris_desktop.messages import EVENT_KINDS, EVIDENCE, SIGNS, explain
+from iris_desktop.reporting.days import Days, local_time
 from iris_desktop.reporting.sheets import Sheet
+
+if TYPE_CHECKING:
+    from iris_desktop.gallery.store import Gallery
 
 _ABOUT_A_PERSON = {
     EventKind.MATCH,
@@ -59,10 +62,6 @@ def _details(event: Event) -> str:
     return " ".join([explain(event.details.get("reasons", ())), *evidence, *sign, *facts]).strip()
 
 
-def local_time(stored: str) -> str:
-    return f"{datetime.fromisoformat(stored).astimezone():%Y-%m-%d %H:%M:%S}"
-
-
 def log_entry(event: Event, people: Mapping[str, Person]) -> LogEntry:
     kind, person = EventKind(event.kind), people.get(event.person_id or "")
     nobody = "(deleted)" if kind in _ABOUT_A_PERSON else ""
@@ -79,11 +78,21 @@ def log_entry(event: Event, people: Mapping[str, Person]) -> LogEntry:
 @dataclass(frozen=True)
 class LogFilter:
     kind: EventKind | None = None
-    days: int = 0  # counting today; 0 for any time
+    days: Days = Days()  # noqa: RUF009
     text: str = ""  # part of a name or an ID
 
-    def rows(self, entries: Iterable[LogEntry]) -> list[LogRow]:
-        since = (date.today() - timedelta(self.days - 1)).isoformat() if self.days else ""
+    def rows(self, gallery: "Gallery", people: Mapping[str, Person]) -> Iterator[LogRow]:
+        """Newest first, and read from the gallery only as they are taken."""
+        events = gallery.find_events(
+            between=self.days.stored_times,
+            kinds=[self.kind] if self.kind else None,
+            person_ids=self._person_ids(people),
+        )
+        return (log_entry(event, people).row for event in events)
+
+    def _person_ids(self, people: Mapping[str, Person]) -> set[str] | None:
         text = searchable(self.text.strip())
-        rows = [row for kind, row in entries if row.time >= since and self.kind in (None, kind)]
-        return [row for row in rows if text in searchable(f"{row.name} {row.id}")] if text else rows
+        if not text:
+            return None
+        everyone = list(people.values())  # another thread may add to them
+        return {person.id for person in everyone if text in searchable(f"{person.name} {person.reference}")}

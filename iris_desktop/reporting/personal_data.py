@@ -11,8 +11,9 @@ from typing import IO, TYPE_CHECKING, Any
 
 from iris_desktop.codes import EventKind
 from iris_desktop.gallery.records import Event, Person, Receipt, Sample
-from iris_desktop.reporting.event_log import LOG_SHEET, local_time, log_entry
-from iris_desktop.reporting.sheets import write_export
+from iris_desktop.reporting.days import local_time
+from iris_desktop.reporting.event_log import LOG_SHEET, log_entry
+from iris_desktop.reporting.sheets import exporting
 
 if TYPE_CHECKING:
     from iris_desktop.gallery.store import Gallery
@@ -48,7 +49,7 @@ def _comment_of(file: IO[bytes]) -> bytes:
 def export_person(gallery: "Gallery", person: Person, path: Path) -> dict[str, int]:
     """Write a ZIP file, and log that. Gives the numbers of samples and events in it."""
     samples = gallery.samples(person.id)
-    rows = [log_entry(event, {person.id: person}).row for event in gallery.events_of(person.id)]
+    rows = [log_entry(event, {person.id: person}).row for event in gallery.find_events(person_ids=[person.id])]
     files = {
         "README.txt": EXPLANATION.encode(),
         "person.json": json.dumps(asdict(person), indent=2, ensure_ascii=False).encode(errors="backslashreplace"),
@@ -61,7 +62,8 @@ def export_person(gallery: "Gallery", person: Person, path: Path) -> dict[str, i
         archive.comment = mark
         for name, data in files.items():
             archive.writestr(name, data)
-    write_export(path, content.getvalue(), "an earlier export of this person", lambda file: _comment_of(file) == mark)
+    with exporting(path, "an earlier export of this person", lambda file: _comment_of(file) == mark) as file:
+        file.write(content.getvalue())
     with gallery.edit() as edit:
         edit.log(Event(EventKind.EXPORTED, person.id, {"exported": "One person's data"}))
     return {"samples": len(samples), "events": len(rows)}
@@ -99,4 +101,5 @@ def receipts_text(receipts: Sequence[Receipt]) -> str:
 def write_receipts(path: Path, receipts: Sequence[Receipt]) -> None:
     """A receipt cannot be made again, so it replaces no other."""
     content = receipts_text(receipts).encode(errors="replace")
-    write_export(path, content, "this same receipt", lambda file: file.read(len(content) + 1) == content)
+    with exporting(path, "this same receipt", lambda file: file.read(len(content) + 1) == content) as file:
+        file.write(content)

@@ -2,8 +2,11 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Sequence
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -11,19 +14,23 @@ from iris_desktop.errors import IrisError
 from iris_desktop.files import check_replaceable, replacing, starts_with
 from iris_desktop.plain_text import one_line
 
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
 
 def _inert(cell: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
-    cell = one_line(cell)
-    return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell
+    if not cell.isprintable():
+        cell = one_line(cell)
+    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell
 
 
-def write_export(path: Path, content: bytes, kind: str, is_own: Callable[[IO[bytes]], bool]) -> None:
-    """It replaces only a file of its own `kind`."""
+@contextmanager
+def exporting(path: Path, kind: str, is_own: Callable[[IO[bytes]], bool]) -> Iterator[IO[bytes]]:
+    """The file appears whole or not at all, and replaces only one of its own `kind`."""
     check_replaceable(path, kind, is_own)
     try:
         with replacing(path) as file:
-            file.write(content)
+            yield file
     except OSError as error:
         raise IrisError(f"Cannot write {path}: {error.strerror}.") from error
 
@@ -35,14 +42,25 @@ class Sheet:
     title: str
     headings: Sequence[str]
 
-    def text(self, rows: Iterable[Iterable[str]]) -> str:
-        text = io.StringIO()
-        csv.writer(text, quoting=csv.QUOTE_ALL).writerows([self.headings, *(map(_inert, row) for row in rows)])
-        return text.getvalue()
+    def lines(self, rows: Iterable[Iterable[str]]) -> Iterator[str]:
+        """The headings and then each row, with their line ends."""
+        line = io.StringIO()
+        writer = csv.writer(line, quoting=csv.QUOTE_ALL)
+        for row in chain([self.headings], rows):
+            writer.writerow(map(_inert, row))
+            yield line.getvalue()
+            line.seek(0)
+            line.truncate()
 
     def encoded(self, rows: Iterable[Iterable[str]]) -> bytes:
-        return self.text(rows).encode("utf-8-sig")  # Excel reads UTF-8 only after this mark
+        return BOM_UTF8 + "".join(self.lines(rows)).encode()  # Excel reads UTF-8 only after this mark
 
-    def write(self, path: Path, rows: Iterable[Iterable[str]]) -> None:
-        kind = f"an earlier export of {self.title.lower()}"
-        write_export(path, self.encoded(rows), kind, starts_with(self.encoded([])))
+    def write(self, path: Path, rows: Iterable[Iterable[str]]) -> int:
+        """Row by row, so that a long log is never all in memory. Gives the number of rows."""
+        lines = 0
+        with exporting(path, f"an earlier export of {self.title.lower()}", starts_with(self.encoded([]))) as file:
+            file.write(BOM_UTF8)
+            for line in self.lines(rows):
+                file.write(line.encode())
+                lines += 1
+        return lines - 1

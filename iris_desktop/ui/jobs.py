@@ -9,6 +9,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from iris_desktop.logs import presentable
 from iris_desktop.progress import T
 
+UNCOUNTED_STEP = 1000  # items between reports, where their number is not known
+
 
 class Jobs(QObject, Executor):
     """Work runs off the window's thread, and its end is heard on it.
@@ -40,11 +42,12 @@ class Jobs(QObject, Executor):
 
     def progress(self, items: Iterable[T], total: int | None, label: str) -> Iterable[T]:
         """For the work to call. It also ends the work when the window closes."""
+        step = UNCOUNTED_STEP if total is None else max(1, total // 200)
         try:
             for count, item in enumerate(items):
                 if self._closing:
                     raise CancelledError
-                if count % max(1, (total or 0) // 200) == 0:
+                if count % step == 0:
                     self.working.emit(label, count, total or 0)
                 yield item
         finally:

@@ -28,12 +28,12 @@ class Imported:
 
 def import_guests(gallery: "Gallery", guests: Sequence[Guest], progress: Progress = silently) -> Imported:
     """All of them, or none. Nobody who is enrolled is changed, and the same list again adds nobody."""
-    imported = Imported()
+    imported, new = Imported(), []
     with gallery.edit() as edit:
         everyone = edit.everyone()
         references = References(everyone)
         namesakes = Counter(searchable(person.name) for person in everyone if not person.reference)
-        for guest in progress(guests, len(guests), "Importing"):
+        for guest in guests:
             listed, name = guest.person, searchable(guest.person.name)
             known = references.holder(listed.reference)
             if known and searchable(known.name) != name:
@@ -47,8 +47,9 @@ def import_guests(gallery: "Gallery", guests: Sequence[Guest], progress: Progres
                 namesakes[name] -= 1
                 imported.unchanged += 1
             else:
-                edit.add_person(listed)
-                imported.added += 1
+                new.append(listed)
+        edit.add_people(progress(new, len(new), "Importing"))
+        imported.added = len(new)
         if imported.added:
             edit.log(Event(EventKind.IMPORTED, details={"people": imported.added}))
     return imported

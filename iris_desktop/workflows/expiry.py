@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 from iris_desktop.gallery.records import GalleryError, Person, Receipt, is_stand_in
+from iris_desktop.progress import Progress, silently
 
 if TYPE_CHECKING:
     from iris_desktop.gallery.store import Gallery
@@ -42,8 +43,10 @@ def long_expired(people: Iterable[Person], days: int) -> list[Person]:
     ]
 
 
-def delete_long_expired(gallery: "Gallery", days: int, among: Collection[str] | None = None) -> list[Receipt]:
+def delete_long_expired(
+    gallery: "Gallery", days: int, among: Collection[str] | None = None, progress: Progress = silently
+) -> list[Receipt]:
     """They are chosen within the edit, so that anyone who has just been renewed elsewhere stays."""
     with gallery.edit() as edit:
         chosen = [person for person in long_expired(edit.everyone(), days) if among is None or person.id in among]
-        return [edit.delete_person(person.id) for person in chosen]
+        return edit.delete_found(progress(chosen, len(chosen), "Deleting"))

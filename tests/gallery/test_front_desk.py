@@ -140,3 +140,26 @@ def test_attendance_gives_the_first_and_last_time_of_each_local_day(gallery, run
     assert run("log", "export", "a.csv")[0] == 2
     run("log", "export", "--to", days_ago(2))
     assert ("Expired", "Bob") in [(line["event"], line["name"]) for line in run.lines]
+
+
+def test_people_are_added_and_deleted_in_batches_and_each_gets_their_own_receipt(gallery, monkeypatch):
+    monkeypatch.setattr("iris_desktop.gallery.edits.BATCH", 2)
+    guests, kept = [Person(f"Guest {number}", reference=f"G-{number}") for number in range(5)], add(gallery, "Kept")
+    with gallery.edit() as edit:
+        edit.add_people(guests)
+        for number, guest in enumerate(guests):
+            for _ in range(number):
+                edit.log(Event("match", guest.id))
+    with gallery.edit() as edit:
+        receipts = edit.delete_people(guest.reference for guest in guests)
+    assert [(receipt.person, receipt.events) for receipt in receipts] == list(zip(guests, range(5), strict=True))
+    assert {event.id for event in gallery.events() if event.kind == "deleted"} == {one.number for one in receipts}
+    assert gallery.people() == [kept] and {event.person_id for event in gallery.events()} <= {None, kept.id}
+
+
+@pytest.mark.parametrize("references", ["aA", "abA"])
+def test_an_id_is_refused_twice_within_a_batch_and_across_batches(gallery, monkeypatch, references):
+    monkeypatch.setattr("iris_desktop.gallery.edits.BATCH", 2)
+    with pytest.raises(GalleryError, match=r"(?i)the ID"), gallery.edit() as edit:
+        edit.add_people(Person("Guest", reference=reference) for reference in references)
+    assert gallery.people() == []
