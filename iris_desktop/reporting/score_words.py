@@ -1,5 +1,7 @@
 """What the operator's panels say in words, so that a ranking is never taken for a match."""
 
+from collections.abc import Mapping
+
 from iris_desktop.live.state import State
 from iris_desktop.messages import explain
 from iris_desktop.methods.catalogue import METHODS
@@ -11,9 +13,9 @@ def _reaches(standing: Standing) -> bool:
     return bool(standing.best) and standing.best[0][1] >= standing.needed
 
 
-def score_summary(state: State) -> Message:
-    """The line above the deciding scores."""
-    decision, standings = state.decision, state.scores.standings
+def score_summary(state: State, standings: Mapping[str, Standing]) -> Message:
+    """The line above these deciding scores."""
+    decision = state.decision
     if decision.person:
         says = "✓ This is" if decision.outcome == "match" else "Recognised:"
         return Message(f"{says} {decision.person.name}", tone="good")
@@ -23,6 +25,8 @@ def score_summary(state: State) -> Message:
         return Message("Nobody is enrolled yet")
     if decision.outcome == "no_match":
         return Message(f"✕ {explain(decision.reasons[:1]) or 'None of these people matches'}", tone="bad")
+    if not standings:
+        return Message("Comparing…")
     if any(map(_reaches, standings.values())):
         return Message(f"No name yet. {explain(decision.reasons[:1])}")
     return Message("Nobody reaches the line")
@@ -33,12 +37,10 @@ def ranking_rows(state: State) -> list[tuple[str, ...]]:
     rows: list[tuple[str, ...]] = []
     for name in sorted(METHODS, key=lambda name: name != state.controls.method):
         ranking, standing = state.scores.rankings.get(name), state.scores.standings.get(name)
-        if not ranking:
-            says, nearest = "", ""
-        elif standing is None:
-            says, nearest = "Only ranks", f"({ranking[0][0].name})"
+        if standing is None:
+            says, nearest = ("Only ranks", f"({ranking[0][0].name})") if ranking else ("", "")
         elif not standing.best:
-            says, nearest = "Cannot read", ""
+            says, nearest = "Nothing to compare", ""
         elif _reaches(standing):
             says, nearest = "✓ Over the line", standing.best[0][0].name
         else:

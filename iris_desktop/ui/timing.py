@@ -13,6 +13,7 @@ from iris_desktop.ui.app import application, open_window
 from iris_desktop.ui.station_client import StationClient
 
 HEARTBEAT = 10  # ms
+IDLE_HEARTBEAT = 250  # ms, until an eye is seen; a faster one would be a good part of an idle window's load
 
 
 @dataclass
@@ -38,6 +39,7 @@ def time_window(launch: Launch, warm_up: float, seconds: float, each_second: Cal
                 seen = analysis.frame.index
                 if analysis.view.eyes and not times.first_overlay > 0:
                     times.first_overlay = time.time()
+                    timer.setInterval(HEARTBEAT)
                 if time.monotonic() > start:
                     times.delays.append(time.monotonic() - analysis.frame.time)
 
@@ -46,13 +48,13 @@ def time_window(launch: Launch, warm_up: float, seconds: float, each_second: Cal
             if (now := time.monotonic()) > start:
                 if int(now - start) > int(beat - start):
                     each_second()
-                times.stalls.append(now - beat - HEARTBEAT / 1000)
+                times.stalls.append(now - beat - timer.interval() / 1000)
                 beat = now
             if now > start + seconds:
                 app.exit()
 
         window.identify.view.painted.connect(painted)
-        timer = QTimer(interval=HEARTBEAT, timerType=Qt.TimerType.PreciseTimer)
+        timer = QTimer(interval=IDLE_HEARTBEAT, timerType=Qt.TimerType.PreciseTimer)
         timer.timeout.connect(heartbeat)
         timer.start()
         app.exec()

@@ -9,7 +9,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QBoxLayout, QFrame, QMainWindow, QMenu, QPushButton, QStackedWidget, QWidget
 
 from iris_desktop.codes import EventKind, Page
-from iris_desktop.debugging.inspection import Slide
 from iris_desktop.gallery.records import Person
 from iris_desktop.live.state import State
 from iris_desktop.messages import PAGES
@@ -18,7 +17,6 @@ from iris_desktop.ui.dialogs.help import show_about, show_guide
 from iris_desktop.ui.kiosk.lock import WARNING_SECONDS, Lock
 from iris_desktop.ui.pages.enrol import EnrolPage
 from iris_desktop.ui.pages.identify import IdentifyPage
-from iris_desktop.ui.pages.inspect import InspectPage
 from iris_desktop.ui.pages.set_up import SetUpPage
 from iris_desktop.ui.station_client import StationClient
 from iris_desktop.ui.widgets.banner import Banner
@@ -28,6 +26,8 @@ from iris_desktop.ui.widgets.target_screen import TargetScreen
 from iris_desktop.workflows.latest import Ticket
 
 if TYPE_CHECKING:
+    from iris_desktop.debugging.inspection import Slide
+    from iris_desktop.ui.pages.inspect import InspectPage
     from iris_desktop.ui.pages.people import PeoplePage
     from iris_desktop.ui.pages.settings import SettingsPage
 
@@ -96,7 +96,9 @@ class Window(QMainWindow):
         return PeoplePage(self.client, self._capture_for, self._inspect_slides)
 
     @cached_property
-    def inspect(self) -> InspectPage:
+    def inspect(self) -> "InspectPage":
+        from iris_desktop.ui.pages.inspect import InspectPage
+
         return InspectPage(self.client)
 
     @cached_property
@@ -111,6 +113,9 @@ class Window(QMainWindow):
         page.noticed.connect(self.banner.show_notice)
         page.enrolling.connect(partial(setattr, self.banner, "enrolling"))
         return page
+
+    def _is_built(self, page: str) -> bool:
+        return page in vars(self)
 
     def _help_button(self) -> QPushButton:
         opener, menu = QPushButton("Help"), QMenu(self)
@@ -151,7 +156,7 @@ class Window(QMainWindow):
         if self.locked:
             self.client.send_controls(self.client.controls.in_public())
         else:
-            self.client.change_controls(scores=True, replay=True)
+            self.client.change_controls(replay=True)
         self._pause_if_unwatched()
         self._arrange()
 
@@ -181,10 +186,10 @@ class Window(QMainWindow):
         """A locked kiosk holds no unsaved picture of anyone."""
         self.go(Page.IDENTIFY)
         if locked:
-            for page in self.pages.findChildren(EnrolPage):
-                page.begin()
-            for inspector in self.pages.findChildren(InspectPage):
-                inspector.clear()
+            if self._is_built("enrol"):
+                self.enrol.begin()
+            if self._is_built("inspect"):
+                self.inspect.clear()
         else:
             self.client.log(EventKind.UNLOCKED)
 
@@ -254,7 +259,7 @@ class Window(QMainWindow):
         else:
             begin()
 
-    def _inspect_slides(self, slides: list[Slide]) -> None:
+    def _inspect_slides(self, slides: list["Slide"]) -> None:
         self.go(Page.INSPECT)
         self.inspect.show_slides(slides)
 

@@ -29,20 +29,16 @@ def test_with_no_camera_the_demo_is_offered_and_names_its_first_visitor(desk, pr
 
 def test_panels_work_with_an_empty_gallery_and_a_held_reference(desk, videos):
     page = desk.start(videos[1]).identify
-    desk.until(lambda: all(len(live.getData()[1]) == 256 for _, _, live in page.panels.colour.histograms.channels))
+    colour = page.panels.colour
+    desk.until(lambda: [len(pdf) for pdf in colour.histograms.live] == [256] * 6)
     desk.click("Hold as reference")
-    desk.until(
-        lambda: (
-            len(page.panels.colour.divergences.lines[0].getData()[1]) > 3
-            and "Held reference" in page.panels.colour.key.text()
-        )
-    )
-    desk.until(lambda: page.panels.wavelet.kept.getData()[1].any())
+    desk.until(lambda: sum("reference" in heights for _, heights in colour.divergences.history) > 3)
+    desk.until(lambda: "Held reference" in colour.key.text() and page.panels.wavelet.kept.any())
 
 
 def test_histograms_show_for_an_eye_too_small_for_the_iris_code(desk, tmp_path):
     page = desk.start(saved(tmp_path / "far.png", eye_photo(1)[::6, ::6])).identify
-    desk.until(lambda: len(page.panels.colour.histograms.channels[0][2].getData()[1]))
+    desk.until(lambda: page.panels.colour.histograms.live)
 
 
 def test_a_papers_method_in_front_only_ranks_and_names_nobody(desk, videos, known):

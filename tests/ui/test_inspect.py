@@ -51,7 +51,7 @@ def test_dragging_an_ellipse_changes_the_scores_and_is_undone_in_one_step(desk, 
     page = _opened(desk, picks, saved(tmp_path / "a.png", eye_photo(1)))
     before, limbus = _figures(page), page.inspection.sighting.eye.limbus
     assert before["Hamming distance"] == "0.000"
-    assert min(_tab(page, "Colour").colour.divergences.bars[0].opts["height"]) == 1
+    assert [min(heights) for heights in _tab(page, "Colour").colour.divergences.heights.values()] == [1]
     desk.click("Ellipses")
     _drag(desk, page.bench.canvas, (limbus.x - 65, limbus.y), (limbus.x - 35, limbus.y))
     assert page.inspection.sighting.eye.limbus.x == pytest.approx(limbus.x + 30, abs=4)

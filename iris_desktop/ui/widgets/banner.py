@@ -6,11 +6,14 @@ from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QImage, QPainter
 from PySide6.QtWidgets import QApplication, QWidget
 
 from iris_desktop.live.state import State
+from iris_desktop.pipeline.view import View
 from iris_desktop.reporting.headline import Message, message_for
 from iris_desktop.ui.station_client import StationClient
 from iris_desktop.ui.theme import colours
 from iris_desktop.ui.widgets.basic import to_image
+from iris_desktop.ui.widgets.eye_pair import view_to_magnify
 from iris_desktop.ui.widgets.live_view import is_mirrored
+from iris_desktop.ui.widgets.throttle import EYES_MS, Throttle
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
@@ -22,7 +25,9 @@ class Banner(QWidget):
         self.message = Message("Starting")
         self._notice: Message | None = None
         self.setAccessibleName(self.message.headline)
-        self._client, self._eye, self._eye_area = client, QImage(), QRectF()
+        self._client, self._eye_area = client, QRectF()
+        self._view: View | None = None  # in which the eye on show was read
+        self._redraw_eye = Throttle(self, EYES_MS, self._update_eye)
         client.changed.connect(self.show_state)
 
     def show_notice(self, notice: Message | None) -> None:
@@ -34,33 +39,31 @@ class Banner(QWidget):
     def show_state(self, state: State) -> None:
         before, notice = self.message, self._notice if self.enrolling else None
         self.message = notice or message_for(state, self._client.settings, self.public, self.enrolling)
-        if not self.isVisible():
-            return
-        self._eye = self._magnified(state)
-        if self.message == before:
-            self.update(self._eye_area.toAlignedRect())
+        if (view := view_to_magnify(state, self._view)) is not self._view:
+            self._view = view
+            self._redraw_eye.request()
+        if self.message == before or not self.isVisible():
             return
         self.setAccessibleName(self.message.headline)
         if self._client.settings.sounds and self.message.tone != "text" and self.message.headline != before.headline:
             QApplication.beep()
         self.update()
 
-    def _magnified(self, state: State) -> QImage:
-        if not state.analysis or not state.analysis.view.subject:
-            return QImage()
+    def _update_eye(self) -> None:
+        self.update(self._eye_area.toAlignedRect())
+
+    def _magnified(self, view: View) -> QImage:
         size = max(32, min(360, round(self._eye_area.width() * self.devicePixelRatioF())))
-        view = state.analysis.view
         pixels = view.pyramid.resampled(view.subject[0].eye.limbus, size / 3.2, size).pixels
-        return to_image(cv2.flip(pixels, 1) if is_mirrored(state) else pixels)
+        return to_image(cv2.flip(pixels, 1) if is_mirrored(self._client.state) else pixels)
 
     def _areas(self) -> tuple[QRectF, QRectF]:
         """The eye's and the words'. The eye is in the middle of the banner's edge, where the lens is."""
         width, height = self.width(), self.height()
         if width < height:
             side = min(0.8 * width, 0.3 * height)
-            return QRectF((width - side) / 2, height / 2 - 1.1 * side, side, side), QRectF(
-                10, height / 2, width - 20, 0.4 * height
-            )
+            eye = QRectF((width - side) / 2, height / 2 - 1.1 * side, side, side)
+            return eye, QRectF(10, height / 2, width - 20, 0.4 * height)
         side = 0.86 * height
         words = min(width - 1.3 * side, 8.5 * side)
         left = (width - words - 1.15 * side) / 2
@@ -89,9 +92,10 @@ class Banner(QWidget):
         thickness = self._eye_area.width() * 0.06
         circle = self._eye_area.adjusted(thickness, thickness, -thickness, -thickness)
         brush = QBrush(QColor(colours().window))
-        if not self._eye.isNull():
-            zoom = circle.width() / self._eye.width()
-            brush = QBrush(self._eye)
+        if self._view:
+            eye = self._magnified(self._view)
+            zoom = circle.width() / eye.width()
+            brush = QBrush(eye)
             brush.setTransform(QTransform(zoom, 0, 0, zoom, circle.x(), circle.y()))
         painter.setBrush(brush)
         painter.setPen(QPen(QColor(colours().border), thickness))

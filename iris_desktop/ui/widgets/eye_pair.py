@@ -9,9 +9,18 @@ from iris_desktop.pipeline.view import Sighting, View
 from iris_desktop.ui.theme import colours
 from iris_desktop.ui.widgets.basic import to_image
 from iris_desktop.ui.widgets.live_view import is_mirrored, paint_circles
+from iris_desktop.ui.widgets.throttle import EYES_MS, Throttle
 
 REACH = 2.0  # limbus radii shown to each side of the iris
 GAP = 6  # pixels
+
+
+def view_to_magnify(state: State, shown: View | None) -> View | None:
+    """The last in which the nearest face was read. A frame that only follows its eyes shows nothing new of them."""
+    view = state.analysis.view if state.analysis else None
+    if not (view and view.subject):
+        return None
+    return shown if shown and view.carried else view
 
 
 class EyePair(QWidget):
@@ -21,20 +30,26 @@ class EyePair(QWidget):
         self.eyes: list[Sighting] = []  # as they are drawn, from the left
         self._view: View | None = None
         self._mirrored = False
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._redraw = Throttle(self, EYES_MS, self.update)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(8 * self.fontMetrics().height(), 4 * self.fontMetrics().height())
 
     def show_state(self, state: State) -> None:
-        self._view, self._mirrored = state.analysis.view if state.analysis else None, is_mirrored(state)
-        subject = self._view.subject if self._view else ()
+        view = view_to_magnify(state, self._view)
+        if view is self._view:
+            return
+        self._view, self._mirrored = view, is_mirrored(state)
+        subject = view.subject if view else ()
         self.eyes = sorted(subject, key=lambda sighting: sighting.eye.limbus.x, reverse=self._mirrored)
-        self.update()
+        self._redraw.request()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        line, upright = self.fontMetrics().height(), self.height() > self.width()
+        line, upright = self.fontMetrics().height() + GAP, self.height() > self.width()
         width, height = (self.width(), self.height() / 2) if upright else ((self.width() - GAP) / 2, self.height())
         with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(colours().window))
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             for at in range(2):
                 area = QRectF(0 if upright else at * (width + GAP), at * height if upright else 0, width, height - line)
@@ -48,10 +63,8 @@ class EyePair(QWidget):
     def _paint_eye(self, painter: QPainter, view: View, sighting: Sighting, area: QRectF) -> None:
         limbus = sighting.eye.limbus
         radius = min(area.width() / (2 * REACH), area.height() / 2.4)  # on screen
-        zoom, crop = (
-            radius / limbus.r,
-            view.pyramid.cut(limbus, max(area.width(), area.height()) / (2 * radius), radius),
-        )
+        zoom = radius / limbus.r
+        crop = view.pyramid.cut(limbus, max(area.width(), area.height()) / (2 * radius), radius)
         height, width = crop.pixels.shape[:2]
         painter.save()
         painter.setClipRect(area)

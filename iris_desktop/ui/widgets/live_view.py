@@ -1,20 +1,24 @@
 """The live picture with its circles."""
 
+from math import ceil, degrees, log2
+
 import cv2
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QRegion
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from iris_desktop.live.state import State
 from iris_desktop.pipeline.view import Sighting, View
 from iris_desktop.segmentation.eye import Eye
+from iris_desktop.segmentation.geometry import Ellipse
 from iris_desktop.ui import theme
 from iris_desktop.ui.station_client import StationClient
-from iris_desktop.ui.widgets.basic import fitted, to_image
+from iris_desktop.ui.widgets.basic import fitted
 
 LIT_SHARE = 0.3  # of the view left to the picture while the rest shines
 SMALL_RADIUS = 14  # pixels on screen; circles would bury a smaller iris, so brackets mark it
+MAX_SHRINK = 2.6  # in one bilinear step, which skips pixels beyond 2; halving first would double its cost
 
 
 def is_mirrored(state: State) -> bool:
@@ -32,40 +36,54 @@ class LiveView(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.show_mask = self.show_outline = False
         self._client = client
+        self._frame, self._lit = client.state.analysis, False
         client.changed.connect(self._refresh)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(160, 90)
 
-    def _refresh(self) -> None:
-        self.update()
+    def _refresh(self, state: State) -> None:
+        if state.analysis is not self._frame or state.guidance.light != self._lit:
+            self._frame, self._lit = state.analysis, state.guidance.light
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         state = self._client.state
+        target = self._place(state.analysis.view, state.guidance.light) if state.analysis else QRect()
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor("white" if state.guidance.light else "#0b0e12"))
+            for margin in QRegion(self.rect()).subtracted(QRegion(target)):  # type: ignore[attr-defined]
+                painter.fillRect(margin, QColor("white" if state.guidance.light else "#0b0e12"))
             if state.analysis:
-                area = QRectF(self.rect())
-                if state.guidance.light:
-                    area = QRectF(area.center(), area.size() * LIT_SHARE).translated(
-                        -area.width() * LIT_SHARE / 2, -area.height() * LIT_SHARE / 2
-                    )
-                self._paint_view(painter, state.analysis.view, area)
+                self._paint_view(painter, state.analysis.view, target, is_mirrored(state))
         self.painted.emit()
 
-    def _paint_view(self, painter: QPainter, view: View, area: QRectF) -> None:
+    def _place(self, view: View, lit: bool) -> QRect:
+        area = QRectF(self.rect())
+        if lit:
+            area.setSize(area.size() * LIT_SHARE)
+            area.moveCenter(QRectF(self.rect()).center())
         height, width = view.picture.shape[:2]
-        target, mirrored = fitted(width, height, area).toRect(), is_mirrored(self._client.state)
+        return fitted(width, height, area).toRect()
+
+    def _paint_picture(self, painter: QPainter, view: View, target: QRect, mirrored: bool) -> None:
         density = self.devicePixelRatioF()
-        size = max(1, round(target.width() * density)), max(1, round(target.height() * density))
-        level = view.pyramid.level(max(0, int(np.log2(width / size[0]) + 0.25)))
-        shown = cv2.resize(level.pixels, size)
-        painter.drawImage(target, to_image(cv2.flip(shown, 1) if mirrored else shown))
+        width, height = max(1, round(target.width() * density)), max(1, round(target.height() * density))
+        halvings = max(0, ceil(log2(view.picture.shape[1] / width / MAX_SHRINK)))
+        source = view.pyramid.level(halvings).pixels
+        row_step = max(1, len(source) // height)  # the cost goes by the rows that are read
+        pixels = cv2.resize(source[row_step // 2 :: row_step], (width, height))
+        if mirrored:
+            pixels = cv2.flip(pixels, 1)
+        layout = QImage.Format.Format_Grayscale8 if pixels.ndim == 2 else QImage.Format.Format_BGR888
+        painter.drawImage(target, QImage(pixels.data, width, height, pixels.strides[0], layout))
+
+    def _paint_view(self, painter: QPainter, view: View, target: QRect, mirrored: bool) -> None:
+        self._paint_picture(painter, view, target, mirrored)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setClipRect(target)
         if self.show_outline:
             _paint_outline(painter, QRectF(target))
-        zoom = target.width() / width
+        zoom = target.width() / view.picture.shape[1]
         painter.translate(target.x() + mirrored * target.width(), target.y())
         painter.scale(-zoom if mirrored else zoom, zoom)
         painter.translate(0.5, 0.5)
@@ -92,9 +110,17 @@ def _pen(colour: str, sighting: Sighting, width: float) -> QPen:
 def paint_circles(painter: QPainter, sighting: Sighting, width: float) -> None:
     """In the picture's pixels. A pupil that was only guessed at is left out."""
     eye = sighting.eye
-    for circle, colour in [(eye.limbus, theme.LIMBUS)] + ([] if eye.sketched else [(eye.pupil, theme.PUPIL)]):
+    circles = [(eye.limbus, theme.LIMBUS)]
+    if not eye.sketched:
+        circles.append((eye.pupil, theme.PUPIL))
+    for circle, colour in circles:
+        ellipse = Ellipse.of(circle)
+        painter.save()
         painter.setPen(_pen(colour, sighting, width))
-        painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in circle.polygon()[::2].tolist()]))
+        painter.translate(ellipse.x, ellipse.y)
+        painter.rotate(degrees(ellipse.angle))
+        painter.drawEllipse(QPointF(), ellipse.along, ellipse.across)
+        painter.restore()
 
 
 def _paint_brackets(painter: QPainter, sighting: Sighting, width: float) -> None:

@@ -1,4 +1,4 @@
-"""Plots that follow the theme, and the wavelet panel. Ranges move only in steps: auto-ranging is five times slower."""
+"""Inspect's plots, in the theme's colours. Ranges move only in steps: auto-ranging is five times slower."""
 
 from html import escape
 from math import ceil, log2
@@ -8,8 +8,6 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from iris_desktop.arrays import Array
-from iris_desktop.methods.wavelet_scan import FIXED_THRESHOLD, scan
 from iris_desktop.ui.theme import colours
 
 STYLES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
@@ -29,11 +27,10 @@ class Plots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self._plots: list[tuple[Any, str]] = []
         self._curves: list[tuple[Any, str | int, Qt.PenStyle]] = []
 
-    def plot(self, title: str, x_range: tuple[float, float], left_axis: bool = True, **place: int) -> Any:
-        plot = self.addPlot(enableMenu=False, **place)
+    def plot(self, title: str, x_range: tuple[float, float]) -> Any:
+        plot = self.addPlot(enableMenu=False)
         plot.setMouseEnabled(False, False)
         plot.hideButtons()
-        plot.showAxis("left", left_axis)
         plot.setRange(xRange=x_range, yRange=(0, 1), padding=0)
         for side in ("left", "bottom"):
             plot.getAxis(side).setStyle(maxTickLevel=0, tickLength=3)
@@ -73,22 +70,3 @@ def fit_height(plot: Any, highest: float) -> None:
     top = plot.viewRange()[1][1]
     if highest > 0 and not top / 5 < highest <= top:
         plot.setYRange(0, 2.0 ** ceil(log2(highest * 1.1)), padding=0)
-
-
-class Coefficients(Plots):
-    def __init__(self) -> None:
-        super().__init__("Wavelet coefficients")
-        self._plot = self.plot(f"Iris pattern as wavelets: those beyond ±{FIXED_THRESHOLD:g} are kept", (0, 512))
-        self._plot.setYRange(-4, 4, padding=0)
-        self._plot.hideAxis("bottom")
-        self._plot.getAxis("left").setTicks([[(level, str(level)) for level in (-3, 0, 3)]])
-        self.kept, self._dropped = self.curve(self._plot, "accent"), self.curve(self._plot, "muted")
-        for level in (-FIXED_THRESHOLD, FIXED_THRESHOLD):
-            self.curve(self._plot, "text", STYLES[1]).setData([0, 512], [level, level])
-        self.restyle()
-
-    def show_coefficients(self, coefficients: Array | None) -> None:
-        values = NOTHING if coefficients is None else coefficients
-        kept, places = scan(values, FIXED_THRESHOLD), np.repeat(np.arange(len(values)), 2)
-        for curve, heights in ((self.kept, kept), (self._dropped, values - kept)):
-            curve.setData(places, np.stack([0 * heights, heights], 1).ravel(), connect="pairs")

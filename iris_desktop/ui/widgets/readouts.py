@@ -77,7 +77,7 @@ class Readouts(QTabWidget):
         self.rejections.horizontalHeader().setStretchLastSection(True)
         self.verdict, self.found = label(wrap=True), label(role="heading")
         self.pin = button("Pin this eye", self._pin, checkable=True)
-        self.colour, self.compare, self.region = ColourPanels(client, ""), ComparePanel(self.pin), RegionPanel()
+        self.colour, self.compare, self.region = ColourPanels(""), ComparePanel(self.pin), RegionPanel()
         self._tab(
             "Stages",
             self._show_stages,
@@ -101,6 +101,7 @@ class Readouts(QTabWidget):
         )
         self.currentChanged.connect(self.refresh)
         client.restyled.connect(self.response.restyle)
+        client.restyled.connect(self.refresh)
 
     def _tab(self, title: str, fill: Callable[[], None], *parts: Part) -> int:
         self._fillers.append(fill)
@@ -179,8 +180,7 @@ class Readouts(QTabWidget):
         if this and other:
             score = colour_score(other.name, other.name, [this.sighting], other.sighting.pdfs[None])
             scores.append(replace(score, divergences=score.divergences.round(DIVERGENCE_DIGITS)))
-        self.colour.show_histograms(this.sighting.pdfs if this else None, scores)
-        self.colour.show_divergences(monotonic(), scores)
+        self.colour.show_colours(monotonic(), this.sighting.pdfs if this else None, scores)
 
     def _show_search(self) -> None:
         inspection = self._inspection

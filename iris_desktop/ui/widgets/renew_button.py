@@ -23,8 +23,10 @@ class RenewButton(QPushButton):
         self.hide()
 
     def offer(self, person: Person | None) -> None:
-        self._person_id = person.id if person else ""
-        self._refresh()
+        person_id = person.id if person else ""
+        if person_id or self._person_id:  # an offer is renewed each time, since its date moves on at midnight
+            self._person_id = person_id
+            self._refresh()
 
     def _refresh(self) -> None:
         cache = self._client.cache

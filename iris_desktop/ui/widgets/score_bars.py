@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from iris_desktop.methods.catalogue import METHODS
 from iris_desktop.ui.theme import colours
+from iris_desktop.ui.widgets.chart import LEFT, Chart, write
 from iris_desktop.ui.widgets.person_colours import PersonColours
 from iris_desktop.workflows.ranking import Standing
 
 ROWS = 2  # people for each matcher: the best, and the runner-up who shows how far ahead that is
 NAME_SHARE = 0.36  # of the width
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 def bar_length(score: float, needed: float) -> float:
@@ -22,25 +21,21 @@ def bar_length(score: float, needed: float) -> float:
     return share / 2 if share <= 1 else 1 - 0.5 / share
 
 
-class ScoreBars(QWidget):
+class ScoreBars(Chart):
     def __init__(self, people: PersonColours) -> None:
-        super().__init__()
-        self.setAccessibleName("Deciding scores")
+        super().__init__("Deciding scores", lines=2 * (ROWS + 1.3))
         self.standings: Mapping[str, Standing] = {}
         self._people, self._named = people, ""
 
-    def minimumSizeHint(self) -> QSize:
-        return QSize(200, round(2 * (ROWS + 1.15) * self.fontMetrics().height()))
-
     def show_standings(self, standings: Mapping[str, Standing], named_id: str) -> None:
-        self.standings, self._named = standings, named_id
-        self.update()
+        if standings is not self.standings or named_id != self._named:
+            self.standings, self._named = standings, named_id
+            self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            for at, (method, standing) in enumerate(self.standings.items()):
-                area = QRectF(0, at * self.height() / 2, self.width(), self.height() / 2 - 3)
-                self._paint_matcher(painter, METHODS[method].title, standing, area)
+    def paint(self, painter: QPainter) -> None:
+        for at, (method, standing) in enumerate(self.standings.items()):
+            area = QRectF(0, at * self.height() / 2, self.width(), self.height() / 2 - 4)
+            self._paint_matcher(painter, METHODS[method].title, standing, area)
 
     def _paint_matcher(self, painter: QPainter, title: str, standing: Standing, area: QRectF) -> None:
         c, line = colours(), area.height() / (ROWS + 1)
@@ -68,7 +63,5 @@ class ScoreBars(QWidget):
         font = QFont(self.font())
         font.setBold(bold)
         painter.setFont(font)
-        painter.setPen(QColor(colour))
-        painter.drawText(
-            area, _LEFT, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
-        )
+        fitting = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
+        write(painter, fitting, area, colour, LEFT)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from iris_desktop.arrays import Array
 from iris_desktop.methods.colour_pdf import CHANNELS
-from iris_desktop.ui.station_client import StationClient
 from iris_desktop.ui.widgets.basic import choice, column, row
 from iris_desktop.ui.widgets.colour_plots import CHANNEL_NAMES, Divergences, Histograms
 from iris_desktop.ui.widgets.person_colours import PersonColours
@@ -22,7 +21,7 @@ EXPLANATION = (
 
 
 class ColourPanels(QWidget):
-    def __init__(self, client: StationClient, hint: str) -> None:
+    def __init__(self, hint: str) -> None:
         """`hint` stands in for the key while there is nothing to compare with."""
         super().__init__()
         self.people = PersonColours()
@@ -39,22 +38,16 @@ class ColourPanels(QWidget):
         layout = column((self.histograms, 1), row((self.key, 1), selector), (self.divergences, 1))
         layout.setSpacing(2)
         self.setLayout(layout)
-        client.restyled.connect(self._restyle)
 
     def _follow(self, channel: int) -> None:
         self.divergences.channel = channel
+        self.divergences.update()
 
-    def _restyle(self) -> None:
-        self.histograms.restyle()
-        self.divergences.restyle()
-
-    def show_histograms(self, pdfs: Array | None, scores: Sequence[ColourScore]) -> None:
+    def show_colours(self, time: float, pdfs: Array | None, scores: Sequence[ColourScore]) -> None:
+        """`pdfs` are this eye's. The first of the scores is drawn behind them."""
         self.people.show(score.key for score in scores)
         other, key = (scores[0].pdfs, scores[0].key) if scores else (None, "")
         self.histograms.show_pdfs(pdfs, other, self.people.of(key))
-
-    def show_divergences(self, time: float, scores: Sequence[ColourScore]) -> None:
-        self.people.show(score.key for score in scores)
         self.divergences.show_scores(time, scores)
         parts = [
             f'<nobr style="color:{self.people.of(score.key)}">■ {escape(score.label[:NAME_LENGTH])}</nobr>'

@@ -18,6 +18,8 @@ class StatusBar(QStatusBar):
     def __init__(self, client: StationClient, check_camera: Callable[[], None]) -> None:
         super().__init__()
         self._client, self._task = client, ""
+        self._enrolled = 0
+        self.offers_check = True
         self.source, self.text, self.bar = SourceButton(client, "Source"), label(role="muted"), QProgressBar()
         self.unlock = button("Unlock the gallery…", self._ask_passphrase)
         self.check = button("Check this camera (10 s)", check_camera, primary=True)
@@ -31,6 +33,7 @@ class StatusBar(QStatusBar):
             self.addPermanentWidget(widget)
             widget.hide()
         client.jobs.working.connect(self._show_work)
+        client.gallery_changed.connect(self._count)
         timer = QTimer(self, interval=500)
         timer.timeout.connect(self._refresh)
         timer.start()
@@ -52,16 +55,25 @@ class StatusBar(QStatusBar):
 
     def _refresh(self) -> None:
         state = self._client.state
-        parts = state.source.name, _describe(state.gallery), state.gallery.activity, state.gallery.log_error, self._task
+        parts = (
+            state.source.name,
+            self._describe(state.gallery),
+            state.gallery.activity,
+            state.gallery.log_error,
+            self._task,
+        )
         self.text.setText("  ·  ".join(filter(None, parts)))
         self.unlock.setVisible(isinstance(state.gallery.error, LockedGalleryError))
         unchecked = (
             state.source.kind == "camera" and state.source.camera_key not in self._client.settings.best_diameters
         )
-        self.check.setVisible(unchecked and state.analysis is not None and state.check is None)
+        self.check.setVisible(self.offers_check and unchecked and state.analysis is not None and state.check is None)
 
+    def _count(self) -> None:
+        cache = self._client.cache
+        self._enrolled = sum(not person.expected for person in list(cache.people.values())) if cache else 0
 
-def _describe(gallery: GalleryStatus) -> str:
-    if gallery.cache:
-        return f"{sum(not person.expected for person in list(gallery.cache.people.values())):,} enrolled"
-    return "Gallery unavailable" if gallery.error else "Opening the gallery"
+    def _describe(self, gallery: GalleryStatus) -> str:
+        if gallery.cache:
+            return f"{self._enrolled:,} enrolled"
+        return "Gallery unavailable" if gallery.error else "Opening the gallery"
