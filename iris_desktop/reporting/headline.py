@@ -20,6 +20,7 @@ CAMERA_FAULTS = {
     "black": "Camera covered",
     "lost": "Camera lost",
 }
+REFUSALS = {EventKind.EXPIRED: "Enrolment expired", EventKind.NOT_VERIFIED: "Not verified"}
 PROGRESS = {Reason.CHECKING: 0.35, Reason.NEEDS_SIGN_OF_LIFE: 0.7}  # of the ring, on the way to a name
 
 
@@ -57,6 +58,9 @@ def message_for(state: State, settings: Settings, public: bool, enrolling: bool)
         return _next_step(decision, settings) if public else _refusal(decision)
     if public and Reason.OUT_OF_ATTEMPTS in decision.reasons:
         return _next_step(decision, settings)
+    iris_readable = state.analysis is not None and not state.analysis.view.iris_reasons
+    if Reason.OUT_OF_ATTEMPTS in decision.reasons and iris_readable and not enrolling:  # no advice can help any more
+        return Message("Not confirmed", "Nobody could be named for sure. Step away and try again.")
     progress = max((PROGRESS.get(reason, 0.0) for reason in decision.reasons), default=0.0)
     if enrolling and progress:
         return Message("Ready to capture")
@@ -103,9 +107,7 @@ def _capturing(capture: Capture, instruction: Instruction) -> Message:
 
 def _refusal(decision: Decision) -> Message:
     kind = refusal_kind(decision.outcome, decision.reasons)
-    headline = {EventKind.EXPIRED: "Enrolment expired", EventKind.NOT_VERIFIED: "Not verified"}.get(
-        kind, "Not enrolled"
-    )
+    headline = REFUSALS.get(kind, "Not enrolled")
     lapsed = decision.lapsed
     why = f"{lapsed.name} was valid until {lapsed.expires}." if lapsed else explain(decision.reasons)
     again = "Step away and try again." if Reason.OUT_OF_ATTEMPTS in decision.reasons else ""

@@ -70,6 +70,7 @@ QFrame#rail {{ background: {c.panel}; border-right: 1px solid {c.border}; }}
 QFrame#rail QPushButton {{ border-color: transparent; text-align: left; padding: 0.75em 0.9em; }}
 QFrame#rail QPushButton:focus {{ border-color: {c.text}; }}
 QFrame#card {{ background: {c.panel}; border: 1px solid {c.border}; border-radius: 0.5em; }}
+QDialog#pad {{ border: 2px solid {c.muted}; }}
 QLabel[role=heading] {{ font-weight: 600; }}
 QLabel[role=muted] {{ color: {c.muted}; }}
 QLabel[role=problem] {{ color: {c.bad}; font-weight: 600; }}
@@ -79,6 +80,17 @@ QLabel[role=title] {{ font-size: 17pt; font-weight: 600; }}
 QCalendarWidget QWidget#qt_calendar_navigationbar {{ background: {c.window}; }}
 QCalendarWidget QToolButton {{ color: {c.text}; background: {c.window}; border: 0; padding: 0.3em 0.8em; }}
 QCalendarWidget QToolButton::menu-indicator {{ image: none; }}
+/* Qt's own arrow icons are black, whatever the theme. */
+#qt_calendar_prevmonth, QFileDialog #backButton {{ qproperty-arrowType: LeftArrow; }}
+#qt_calendar_nextmonth, QFileDialog #forwardButton {{ qproperty-arrowType: RightArrow; }}
+QFileDialog #toParentButton {{ qproperty-arrowType: UpArrow; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QScrollBar {{ background: {c.window}; }}
+QScrollBar::handle {{ background: {disabled}; border-radius: 4px; margin: 3px; min-width: 8px; min-height: 8px; }}
+QScrollBar::handle:vertical {{ min-height: 2em; }}
+QScrollBar::handle:horizontal {{ min-width: 2em; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QTableView, QListWidget {{ border: 1px solid {c.border}; }}
 QHeaderView::section {{
     background: {c.panel}; color: {c.muted}; border: 0; border-bottom: 1px solid {c.border}; padding: 0.25em;

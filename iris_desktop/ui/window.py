@@ -45,6 +45,7 @@ class Window(QMainWindow):
     def __init__(self, client: StationClient) -> None:
         super().__init__()
         self.client, self.compact = client, False
+        self._discarding = False  # while closing with the operator's leave to drop their work
         self.workspace: Page | None = Page.IDENTIFY  # None during the guided set-up
         self.setWindowTitle("Iris Desktop")
         self.setAcceptDrops(True)
@@ -57,6 +58,8 @@ class Window(QMainWindow):
         for number, tab in enumerate(self.tabs.values(), 1):
             tab.setShortcut(QKeySequence(f"Ctrl+{number}"))
         self.countdown, self.notice = label(role="muted"), label(role="notice", wrap=True)
+        self.countdown.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.countdown.setMinimumWidth(self.fontMetrics().horizontalAdvance("Locks in 00 s 00"))
         kiosk_actions = (
             (self.countdown, button("Lock", self.lock.lock), button("Leave kiosk", self.close)) if self.lock else ()
         )
@@ -79,6 +82,7 @@ class Window(QMainWindow):
         client.restyled.connect(self.update)
         if self.lock:
             self.lock.changed.connect(self._lock_changed)
+            self.lock.asking_changed.connect(self._pause_if_unwatched)
             self.lock.counted.connect(self._count_down)
         self.go(Page.IDENTIFY)
 
@@ -161,11 +165,11 @@ class Window(QMainWindow):
         self._arrange()
 
     def _pause_if_unwatched(self) -> None:
-        """The dot must not spring up over an operator's other work, and nobody may be named without it."""
+        """The dot must not spring up over the PIN pad or other work, and nobody may be named without it."""
         challenging = self.client.controls.need_challenge(self.client.settings)
         if self.workspace is not None:
-            elsewhere = challenging and self.workspace != Page.IDENTIFY
-            self.client.change_controls(paused=self.workspace == Page.ENROL or elsewhere)
+            elsewhere = self.workspace != Page.IDENTIFY or (self.lock is not None and self.lock.asking)
+            self.client.change_controls(paused=self.workspace == Page.ENROL or (challenging and elsewhere))
 
     def _page(self, workspace: Page | None) -> QWidget:
         match workspace:
@@ -194,7 +198,7 @@ class Window(QMainWindow):
             self.client.log(EventKind.UNLOCKED)
 
     def _count_down(self, seconds: int) -> None:
-        show_text(self.countdown, f"Locks in\n{seconds} s", "problem" if seconds <= WARNING_SECONDS else "muted")
+        show_text(self.countdown, f"Locks in {seconds} s", "problem" if seconds <= WARNING_SECONDS else "muted")
 
     def toggle_compact(self) -> None:
         """Only the banner, always on top."""
@@ -231,13 +235,16 @@ class Window(QMainWindow):
         ):
             widget.setVisible(shown)
         self.notice.setText(self.client.settings.notice if self.locked else "")
+        self.status.offers_check = self.workspace is not None  # a check would end the set-up
         self.identify.set_public(self.locked)
         self.banner.public = self.locked
         if self.workspace is not None:
             self.banner.enrolling = self.workspace == Page.ENROL
         self.banner.show_state(self.client.state)
         self._stage.setDirection(_DIRECTIONS[lens])
-        share = 1.0 if self.compact else (KIOSK_BANNER_SHARE if self.locked else BANNER_SHARE)
+        share = KIOSK_BANNER_SHARE if self.locked else BANNER_SHARE
+        if self.compact:
+            share = 1.0
         self._stage.setStretch(0, round(100 * share))
         self._stage.setStretch(1, round(100 * (1 - share)))
         beside = self.compact or lens in ("left", "right")
@@ -254,8 +261,7 @@ class Window(QMainWindow):
             self.go(Page.ENROL)
 
         if self.enrol.draft.begun:
-            who = self.enrol.draft.person.name or "someone"
-            tell(self, f"The enrolment of {who} is not saved yet. Discard it?", "Discard", begin)
+            tell(self, f"{self._unsaved_enrolment()} Discard it?", "Discard", begin)
         else:
             begin()
 
@@ -291,5 +297,26 @@ class Window(QMainWindow):
         if take := self._take_drop():
             take([url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
 
+    def _unsaved_enrolment(self) -> str:
+        return f"The enrolment of {self.enrol.draft.person.name or 'someone'} is not saved yet."
+
+    def _unsaved_work(self) -> list[str]:
+        work = []
+        if self._is_built("enrol") and self.enrol.draft.begun:
+            work.append(self._unsaved_enrolment())
+        if self._is_built("inspect") and (pictures := self.inspect.slideshow.unsaved):
+            work.append(f"Pictures in Inspect with corrections that are not saved: {pictures}.")
+        return work
+
+    def _discard_and_close(self) -> None:
+        self._discarding = True
+        self.close()
+        self._discarding = False
+
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(not self.locked)
+        """A signal ends the program without coming here, so no question can hold up a shutdown."""
+        if self.locked:
+            event.ignore()
+        elif not self._discarding and (work := self._unsaved_work()):
+            event.ignore()
+            tell(self, "\n\n".join(work), "Discard and close", self._discard_and_close)

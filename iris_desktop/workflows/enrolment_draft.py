@@ -79,6 +79,15 @@ class EnrolmentDraft:
         return ""
 
     @property
+    def hint(self) -> str:
+        """What the operator has still to do, or should know, before a capture."""
+        if not self.person.name:
+            return "Type a name to begin."
+        if not self.mistake and checked_person(self.person).expired:
+            return "That last valid day has passed, so they will get no name until they are renewed."
+        return "Read the text out, and tick the box if they agree." if self.consent is None else ""
+
+    @property
     def ready(self) -> bool:
         return bool(self.person.name) and not self.mistake and self.consent is not None
 

@@ -32,9 +32,9 @@ class SetUp:
 
     @property
     def can_go_on(self) -> bool:
-        return (
-            self.draft.can_capture if self.step == Step.ENROL else self.step != Step.NAME or self.evidence is not None
-        )
+        if self.step == Step.ENROL:
+            return self.draft.can_capture
+        return self.step != Step.NAME or self.evidence is not None
 
     def go_on(self) -> None:
         if self.step == Step.ENROL:

@@ -51,6 +51,8 @@ def test_set_up_leads_from_the_camera_to_a_passed_challenge(desk, watcher):
     page = window.set_up
     desk.until(lambda: "region around your eyes" in page.finding.text())
     assert page.gauge.diameter == pytest.approx(20, rel=0.2)
+    window.status._refresh()
+    assert window.focusWidget() is page.next and not window.status.check.isVisible()
     desk.click("Next")
     desk.qtbot.wait(50)  # for the step to be laid out
     desk.qtbot.keyClicks(page.name, "Me")
@@ -67,6 +69,7 @@ def test_with_no_camera_set_up_offers_the_demo_calmly_and_can_be_skipped(desk):
     window.welcome()
     desk.sees("No camera")
     assert window.banner.message.tone == "text" and "Try the demo" in desk.buttons() and "Next" not in desk.buttons()
+    assert window.focusWidget() is window.set_up.demo
     desk.click("Skip set-up")
     assert (window.workspace, Settings.load().welcomed) == (Page.IDENTIFY, True)
 

@@ -109,7 +109,7 @@ def test_people_are_searched_renamed_given_samples_and_deleted(desk, known, pick
     desk.qtbot.keyClicks(page.log.search, "=")
     picks.append(tmp_path / "log.csv")
     desk.click("Export CSV…")
-    desk.until((tmp_path / "log.csv").exists)
+    desk.click("OK", desk.dialog())
     assert [row["name"] for row in csv.DictReader((tmp_path / "log.csv").read_text("utf-8-sig").splitlines())] == [
         "'=Person 1"
     ] * 4

@@ -1,14 +1,17 @@
 import csv
+import os
 import zipfile
 from datetime import date, timedelta
 
 import pytest
-from PySide6.QtCore import QDate, Qt
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QToolButton
+from PySide6.QtCore import QDate, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLabel, QLineEdit, QPlainTextEdit, QToolButton
 
 from iris_desktop.gallery.records import Event
 from iris_desktop.gallery.store import Gallery
 from iris_desktop.settings import DEFAULT_NOTICE, Settings, change_settings, setting
+from iris_desktop.ui.dialogs import pickers
 from tests.people import photo, saved
 
 
@@ -124,7 +127,7 @@ def test_data_is_exported_and_the_long_expired_are_deleted_with_a_receipt(desk, 
     assert "Deleted Person 1" in desk.dialog().findChild(QPlainTextEdit).toPlainText()
     picks.append(tmp_path / "receipt.txt")
     desk.click("Save receipt…", desk.dialog())
-    desk.until((tmp_path / "receipt.txt").exists)
+    desk.until(lambda: any(text.text().startswith("Saved") for text in desk.dialog().findChildren(QLabel)))
     assert "Receipt" in (tmp_path / "receipt.txt").read_text() and desk.client.cache.gallery.people() == known[1:]
 
 
@@ -176,3 +179,99 @@ def test_help_has_a_guide_on_f1_and_the_version(desk):
     desk.click("Close", desk.dialog())
     about.trigger()
     assert desk.dialog().text().startswith("Iris Desktop 0.") and window.isVisible()
+
+
+def test_a_change_to_someone_else_keeps_what_is_being_typed(desk, known):
+    page = desk.start().people
+    desk.click("People")
+    page.list.table.selectRow(0)
+    assert "Save changes" not in desk.buttons()
+    retype(desk, page.form.name, "Half typed")
+    expire(known[1], 3)
+    desk.until(lambda: page.list.table.items[1].expired)
+    assert page.form.name.text() == "Half typed"
+    desk.click("Save changes")
+    desk.until(lambda: page.person.name == "Half typed" and "Save changes" not in desk.buttons())
+
+
+def test_a_person_can_be_picked_only_once_it_is_clear_who(desk, known):
+    desk.start()
+    desk.click("Verify…")
+    dialog = desk.dialog()
+    assert "Verify this person" not in desk.buttons(dialog)
+    desk.qtbot.keyClicks(dialog.findChild(QLineEdit), "3\r")
+    assert desk.client.controls.claim == known[1].id
+
+
+def test_enrol_says_what_is_missing_and_warns_of_a_day_that_has_passed(desk):
+    page = desk.start().enrol
+    desk.click("Enrol")
+    assert "Type a name" in page.status.text()
+    desk.qtbot.keyClicks(page.form.name, "Late")
+    assert "tick the box" in page.status.text()
+    desk.qtbot.keyClicks(page.form.expiry.line, "2020-01-01")
+    assert "has passed" in page.status.text()
+
+
+def test_starting_a_capture_leaves_the_focus_off_cancel(desk):
+    window = desk.start()
+    desk.click("Enrol")
+    desk.fill_in("Someone")
+    window.enrol.start.setFocus()
+    desk.qtbot.keyClick(window.enrol.start, Qt.Key.Key_Space)
+    assert window.enrol.draft.capture and window.focusWidget() is not window.enrol.cancel
+
+
+def test_a_long_log_shows_its_newest_rows_and_is_searched_and_exported_whole(desk, known, picks, tmp_path, monkeypatch):
+    monkeypatch.setattr("iris_desktop.ui.pages.event_log.SHOWN", 3)
+    with Gallery() as gallery, gallery.edit() as edit:
+        for _ in range(5):
+            edit.log(Event("no_match"))
+    people = desk.start().people
+    desk.click("People")
+    people.setCurrentWidget(page := people.log)
+    desk.until(lambda: len(page.table.items) == 3 and "newest 3" in page.count.text())
+    picks.append(tmp_path / "log.csv")
+    desk.click("Export CSV…")
+    assert "Rows: 7" in desk.dialog().text()
+    desk.click("OK", desk.dialog())
+    desk.qtbot.keyClicks(page.search, "person 1")
+    desk.until(lambda: [(row.event, row.name) for row in page.table.items] == [("Enrolled", "Person 1")])
+
+
+def test_the_wheel_changes_no_setting_that_passes_under_the_pointer(desk):
+    window = desk.start()
+    desk.click("Settings")
+    desk.until(window.settings.days.isEnabled)
+    for control in (*window.settings.findChildren(QComboBox), window.settings.days):
+        middle, down = QPointF(control.rect().center()), QPoint(0, -120)
+        keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+        wheel = QWheelEvent(middle, middle, QPoint(), down, *keys, Qt.ScrollPhase.NoScrollPhase, False)
+        QApplication.sendEvent(control, wheel)
+    assert (Settings.load(), window.settings.days.value()) == (Settings(), 90)
+
+
+def test_the_calendars_arrows_show_in_the_dark_theme(desk):
+    change_settings(setting(theme="dark"))
+    desk.start()
+    desk.click("Enrol")
+    desk.click("Pick…")
+    arrow = desk.window.enrol.form.expiry.calendar.findChild(QToolButton, "qt_calendar_nextmonth")
+    picture = arrow.grab().toImage()
+    arrow.window().close()
+    assert max(picture.pixelColor(x, picture.height() // 2).lightness() for x in range(picture.width())) > 120
+
+
+@pytest.mark.skipif(os.environ["QT_QPA_PLATFORM"] != "offscreen", reason="the system's own dialog cannot be driven")
+def test_the_file_dialog_gives_the_name_typed_or_nothing(desk, tmp_path):
+    window = desk.start()
+
+    def answer():
+        dialog = QApplication.activeModalWidget()
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / "mine.csv"))
+        dialog.done(dialog.DialogCode.Accepted)
+
+    QTimer.singleShot(0, answer)
+    assert pickers.new_file(window, "Save", "events.csv") == tmp_path / "mine.csv"
+    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().reject())
+    assert pickers.existing_file(window, "Open") == ""

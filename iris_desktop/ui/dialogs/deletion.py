@@ -1,14 +1,16 @@
 """Choosing the long-expired for deletion, and the receipts that any deletion gives."""
 
 from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QSpinBox, QWidget
+from shiboken6 import isValid
 
 from iris_desktop.gallery.records import Person, Receipt
 from iris_desktop.reporting.personal_data import receipts_text, write_receipts
 from iris_desktop.ui.dialogs import pickers
 from iris_desktop.ui.jobs import Jobs
-from iris_desktop.ui.widgets.basic import STRETCH, button, label, open_dialog, row
+from iris_desktop.ui.widgets.basic import STRETCH, button, label, open_dialog, row, show_text
 from iris_desktop.ui.widgets.table import Table
 from iris_desktop.workflows.expiry import long_expired
 
@@ -17,7 +19,7 @@ WARNING = (
     "Earlier backups still hold them, and can be restored into a new gallery, so delete those too."
 )
 LONG_DAYS = 90
-SHOWN_RECEIPTS = 200  # the saved file has them all
+SHOWN_RECEIPTS = 200
 
 
 def _cells(person: Person) -> list[str]:
@@ -61,13 +63,18 @@ def show_receipts(parent: QWidget, jobs: Jobs, receipts: Sequence[Receipt]) -> Q
     text.setReadOnly(True)
     status = label("Save it now if it is wanted: the gallery keeps only its number.", "muted", wrap=True)
 
+    def saved(path: Path) -> None:
+        if isValid(status):  # the dialog may have been closed meanwhile
+            show_text(status, f"Saved {path}.", "success")
+
     def save() -> None:
         if path := pickers.new_file(dialog, "Save the receipt", f"receipt-{receipts[0].number[:8]}.txt"):
-            jobs.run(lambda: write_receipts(path, receipts))
+            jobs.run(lambda: write_receipts(path, receipts), lambda _: saved(path))
 
     dialog.resize(parent.size() * 0.7)
     answers = row(STRETCH, button("Save receipt…", save, primary=True), button("Close", dialog.accept))
-    open_dialog(
-        dialog, "Deletion receipt", label(f"People deleted: {len(receipts):,}", "heading"), text, status, answers
-    )
+    heading = f"People deleted: {len(receipts):,}"
+    if len(receipts) > SHOWN_RECEIPTS:
+        heading += f". The first {SHOWN_RECEIPTS} are shown, and the saved file has them all."
+    open_dialog(dialog, "Deletion receipt", label(heading, "heading"), text, status, answers)
     return dialog

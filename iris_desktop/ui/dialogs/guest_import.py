@@ -42,6 +42,7 @@ class ImportDialog(QDialog):
         self._encoding = "utf-8"
         self._order: DateOrder | None = None
         self.table: Table[Guest] = Table("People in the file", ["Name", "ID", "Valid until"], _cells)
+        self.table.fit_columns("", "A-00000000000000000", "0000-00-00 0000")
         self.status, self.confirm = label(wrap=True), button("Import", self.accept, primary=True)
         self.encoding = choice("Encoding", ENCODINGS, self._encoding, self._set_encoding)
         self.order = choice("Order of dates", ORDERS, self._order, self._set_order)
@@ -52,7 +53,7 @@ class ImportDialog(QDialog):
         open_dialog(
             self,
             "Import expected people",
-            row(label("Text"), self.encoding, label("Dates"), self.order, STRETCH),
+            row(label("Encoding"), self.encoding, label("Dates"), self.order, STRETCH),
             (self.table, 1),
             self.status,
             row(STRETCH, self.confirm, button("Cancel", self.reject)),

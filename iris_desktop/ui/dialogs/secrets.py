@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QWidget
 
 from iris_desktop.errors import IrisError
 from iris_desktop.settings import Change, checked_pin
-from iris_desktop.ui.widgets.basic import button, column, entry, label, row
+from iris_desktop.ui.widgets.basic import button, column, entry, label, row, show_text
 
 
 class SecretDialog(QDialog):
@@ -53,14 +53,14 @@ class SecretDialog(QDialog):
             if self._check_new and not first:
                 self._check_new(typed)
                 self._first = typed
-                self.problem.setText("Enter it once more.")
+                show_text(self.problem, "Enter it once more.", "heading")
             elif self._check_new and typed != first:
-                self.problem.setText("The two differ. Start again.")
+                show_text(self.problem, "The two differ. Start again.", "problem")
             else:
                 self._use(typed)
                 self.accept()
         except IrisError as error:
-            self.problem.setText(str(error))
+            show_text(self.problem, str(error), "problem")
 
 
 def new_pin_dialog(parent: QWidget | None, save: Callable[[Change], object], note: str = "") -> SecretDialog:

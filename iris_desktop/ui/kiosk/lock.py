@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from iris_desktop.ui.dialogs.secrets import SecretDialog
@@ -17,11 +17,12 @@ class Lock(QObject):
     """Opens for the PIN, and closes again when the operator has gone."""
 
     changed = Signal(bool)
+    asking_changed = Signal()
     counted = Signal(int)  # the seconds left before it locks
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
-        self.locked = True
+        self.locked, self.asking = True, False  # `asking` while the PIN pad is open
         self._window, self._guard = window, PinGuard()
         self.idle = QTimer(self, singleShot=True, interval=1000 * IDLE_SECONDS)
         self.idle.timeout.connect(self.lock)
@@ -33,9 +34,19 @@ class Lock(QObject):
 
     def ask(self) -> None:
         dialog = SecretDialog(self._window, "Enter the operator's PIN.", self._guard.check, keypad=True)
+        # A title bar would let a visitor minimise the kiosk, and reach the desktop.
+        dialog.setWindowFlag(Qt.WindowType.FramelessWindowHint)
+        dialog.setObjectName("pad")
         dialog.accepted.connect(self._unlock)
+        dialog.finished.connect(self._stop_asking)
         dialog.open()
         self.idle.start()
+        self.asking = True
+        self.asking_changed.emit()
+
+    def _stop_asking(self) -> None:
+        self.asking = False
+        self.asking_changed.emit()
 
     def _unlock(self) -> None:
         self.locked = False

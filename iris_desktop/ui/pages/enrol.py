@@ -111,6 +111,7 @@ class EnrolPage(QWidget):
 
     def _start(self) -> None:
         self.draft.start_capture()
+        self.strip.setFocus()  # or it would pass to Cancel, and a second press would drop everything
         self._show_draft()
 
     def _save(self, leave: bool) -> None:
@@ -139,7 +140,7 @@ class EnrolPage(QWidget):
                 self._finished()
             return
         self._show_draft()
-        if self.draft.stage == Stage.REVIEW != before:
+        if self.draft.stage == Stage.REVIEW and before != Stage.REVIEW:
             self.save.setFocus()
 
     def _show_new_draft(self) -> None:
@@ -152,13 +153,23 @@ class EnrolPage(QWidget):
         self._show_draft()
         self.form.name.setFocus()
 
+    def _show_status(self) -> None:
+        draft = self.draft
+        if draft.mistake or draft.failed:
+            show_text(self.status, f"✕ {draft.mistake or draft.status}", "problem")
+        elif draft.stage == Stage.DETAILS and draft.person.name and draft.hint:
+            show_text(self.status, draft.hint, "muted")
+        elif draft.status:
+            show_text(self.status, draft.status, "heading")
+        else:
+            show_text(self.status, draft.hint, "muted")
+
     def _show_draft(self) -> None:
         draft = self.draft
         self.form.setEnabled(draft.editable and draft.existing is None)
         self.consent_text.setText(draft.consent or self._client.settings.consent)
         self.consent.setEnabled(draft.editable)
-        problem = draft.mistake or (draft.status if draft.failed else "")
-        show_text(self.status, f"✕ {problem}" if problem else draft.status, "problem" if problem else "heading")
+        self._show_status()
         self.renew.offer(draft.known_as)
         self.noticed.emit(draft_message(draft))
         self.failures.setText("\n".join(self._desk.failures))

@@ -11,6 +11,7 @@ from iris_desktop.capture.pictures import decode_picture
 from iris_desktop.debugging.inspection import Slide
 from iris_desktop.errors import IrisError
 from iris_desktop.gallery.records import Person, Receipt, Sample
+from iris_desktop.reporting.days import local_day
 from iris_desktop.reporting.personal_data import export_person
 from iris_desktop.ui.dialogs import deletion, pickers
 from iris_desktop.ui.dialogs.guest_import import ImportDialog
@@ -33,14 +34,16 @@ from iris_desktop.workflows.people import delete_people, may_remove_samples, rem
 def _consent(person: Person) -> str:
     if person.expected:
         return "Expected, and not enrolled yet."
-    return f"Agreed on {person.enrolled[:10]}: “{person.consent}”" if person.consent else "No consent is recorded."
+    if not person.consent:
+        return "No consent is recorded."
+    return f"Agreed on {local_day(person.enrolled)}: “{person.consent}”"
 
 
 def _summary(person: Person) -> str:
     """Enough to tell apart two people of one name."""
     reference = f"ID {person.reference}" if person.reference else "no ID"
     expiry = f"valid until {person.expires}" if person.expires else "no expiry"
-    return f"{person.name} ({reference}, enrolled {person.enrolled[:10]}, {expiry})"
+    return f"{person.name} ({reference}, enrolled {local_day(person.enrolled)}, {expiry})"
 
 
 class PeoplePage(QTabWidget):
@@ -52,16 +55,12 @@ class PeoplePage(QTabWidget):
         self._client, self._inspect, self._edit = client, inspect, client.edit_gallery
         self.person: Person | None = None
         self._samples = Latest[list[Sample]](client.jobs)
-        self.list, self.form, self.strip, self.log = (
-            PersonList(detailed=True),
-            DetailsForm(),
-            SamplesStrip(),
-            LogPage(client),
-        )
+        self.list, self.form, self.strip = PersonList(detailed=True), DetailsForm(), SamplesStrip()
+        self.log, self.attendance = LogPage(client), AttendancePage(client)
         self.tally, self.consent = label(role="muted"), label(role="muted", wrap=True)
         self.merge, self.delete = button("Merge…", self._merge), button("Delete…", self._delete)
         self.remove, self.look = button("Remove", self._remove_samples), button("Inspect", self._open_samples)
-        self.attendance, self.renew = AttendancePage(client), RenewButton(client, named=False)
+        self.save, self.renew = button("Save changes", self._save, primary=True), RenewButton(client, named=False)
 
         def capturing(text: str, replacing: bool, primary: bool = False) -> QPushButton:
             return button(text, lambda: capture(self.person, replacing) if self.person else None, primary)
@@ -73,7 +72,7 @@ class PeoplePage(QTabWidget):
         self.details = card(
             "Person",
             self.form,
-            row(button("Save changes", self._save), button("Export data…", self._export), STRETCH),
+            row(self.save, button("Export data…", self._export), STRETCH),
             self.renew,
             self.consent,
             (self.strip, 1),
@@ -86,8 +85,8 @@ class PeoplePage(QTabWidget):
         self.addTab(self.attendance, "Attendance")
         self.addTab(self.log, "Event log")
         self.setAccessibleName("People and log")
-        self.list.table.selectionModel().selectionChanged.connect(self._show_selection)
-        self.list.table.model().modelReset.connect(self._show_selection)
+        self.list.changed.connect(self._show_selection)
+        self.form.edited.connect(self._enable_saving)
         self.form.submitted.connect(self._save)
         self.strip.itemSelectionChanged.connect(self._enable_sample_actions)
         self.strip.itemDoubleClicked.connect(self._open_samples)
@@ -107,12 +106,20 @@ class PeoplePage(QTabWidget):
 
     def _show_selection(self) -> None:
         chosen = self.list.table.selected()
-        person = self.person = chosen[0] if len(chosen) == 1 else None
+        person = chosen[0] if len(chosen) == 1 else None
         self.tally.setText(f"{len(self.list.table.items):,} shown" + (f", {len(chosen):,} selected" if chosen else ""))
         self.merge.setEnabled(len(chosen) == 2)
         self.delete.setEnabled(bool(chosen))
+        if person is None or person != self.person:  # a change to someone else must not undo what is being typed
+            self._show_person(person)
+        if person:
+            self._samples.ask(person, lambda: self._client.need_cache().gallery.samples(person.id))
+
+    def _show_person(self, person: Person | None) -> None:
+        self.person = person
         self.details.setEnabled(person is not None)
         self.form.show_person(person)
+        self._enable_saving()
         self.consent.setText(_consent(person) if person else "")
         self.renew.offer(person)
         expected = person is not None and person.expected
@@ -120,15 +127,19 @@ class PeoplePage(QTabWidget):
         self._sample_actions.setVisible(not expected)
         self.strip.show_samples([])
         self._enable_sample_actions()
-        if person:
-            self._samples.ask(person, lambda: self._client.need_cache().gallery.samples(person.id))
+
+    def _enable_saving(self) -> None:
+        """The button lights up while there is something to save, and goes out once that is saved."""
+        self.save.setEnabled(self.person is not None and self.form.applied_to(self.person) != self.person)
 
     def _show_samples(self) -> None:
         try:
-            if samples := self._samples.take(self.person):
-                self.strip.show_samples(samples)
+            samples = self._samples.take(self.person)
         except IrisError as error:
             self._client.failed.emit(str(error))
+            return
+        if samples is not None and samples != self.strip.samples:
+            self.strip.show_samples(samples)
 
     def _enable_sample_actions(self) -> None:
         chosen = len(self.strip.selectedIndexes())
@@ -139,7 +150,7 @@ class PeoplePage(QTabWidget):
         def add(guests: Sequence[Guest]) -> None:
             self._edit(
                 lambda cache: import_guests(cache.gallery, guests, self._client.jobs.progress),
-                lambda imported: tell(self, f"{imported}\n\nTo enrol one of them, click Expected… in Enrol."),
+                lambda imported: self._report(f"{imported}\n\nTo enrol one of them, click Expected… in Enrol."),
             )
 
         if path := pickers.existing_file(self, "A list with the headings Name, ID and Expiry", pickers.SHEETS):
@@ -150,10 +161,14 @@ class PeoplePage(QTabWidget):
         if person and (path := pickers.new_file(self, "Export this person's data", f"person-{person.id[:8]}.zip")):
             self._edit(
                 lambda cache: export_person(cache.gallery, person, path),
-                lambda _: tell(
-                    self, f"{person.name}'s details, samples and events are in {path}. It is not encrypted."
+                lambda _: self._report(
+                    f"{person.name}'s details, samples and events are in {path}. It is not encrypted."
                 ),
             )
+
+    def _report(self, outcome: str) -> None:
+        if self.isVisible():  # not on a kiosk that has locked meanwhile
+            tell(self, outcome)
 
     def _save(self) -> None:
         if self.person:
@@ -181,7 +196,8 @@ class PeoplePage(QTabWidget):
 
     def _delete_expired(self) -> None:
         def delete(days: int, among: Collection[str]) -> None:
-            self._edit(lambda cache: delete_long_expired(cache.gallery, days, among), self._show_receipts)
+            progress = self._client.jobs.progress
+            self._edit(lambda cache: delete_long_expired(cache.gallery, days, among, progress), self._show_receipts)
 
         if cache := self._client.cache:
             deletion.ask_long_expired(self, list(cache.people.values()), delete)

@@ -21,13 +21,19 @@ from iris_desktop.workflows.set_up import SetUp, Step
 # Each step's title, its explanation, and the button that leads on.
 STEPS = {
     Step.CAMERA: ("Welcome", "Iris Desktop knows people by their eyes. Setting up takes under a minute.", "Next"),
-    Step.ENROL: ("Enrol yourself", "Follow the large line. You can delete yourself later, in People.", "Enrol me"),
-    Step.NAME: ("See your name", "You are enrolled. Look into the camera, and blink.", "Try the challenge"),
-    Step.CHALLENGE: (
-        "Follow the dot",
-        "A dot jumps about the screen for three seconds. Follow it with your eyes, which a recording of you cannot do.",
-        "Leave this out",
+    Step.ENROL: (
+        "Enrol yourself",
+        "Type your name, agree, and then do as the large words say. You can delete yourself later, in People.",
+        "Enrol me",
     ),
+    Step.NAME: (
+        "See your name",
+        "You are enrolled. Look into the camera and blink, and your name appears.\n\n"
+        "Next is the challenge. The screen clears to a dot that jumps about for three seconds. "
+        "Follow it with your eyes, which a recording of you cannot do.",
+        "Try the challenge",
+    ),
+    Step.CHALLENGE: ("Follow the dot", "It appears when the camera knows you. You have three tries.", "Leave this out"),
     Step.DONE: ("All set", "", "Finish"),
 }
 NO_CAMERA = "No camera is connected. Plug one in and it appears here, or watch rendered people use the program."
@@ -46,6 +52,7 @@ class SetUpPage(QWidget):
         super().__init__()
         self._client, self._finished = client, finished
         self.set_up = SetUp(client.jobs, client.need_cache)
+        self._lead: QWidget | None = None
         self.view, self.gauge, self.source = LiveView(client), DistanceGauge(), SourceButton(client, "Choose a camera")
         self.number, self.title, self.text = label(role="muted"), label(role="title"), label(wrap=True)
         self.finding, self.status = label(role="heading", wrap=True), label(wrap=True)
@@ -69,6 +76,7 @@ class SetUpPage(QWidget):
         return self.set_up.step == Step.CAMERA
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._lead = None
         self._show_step()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -94,7 +102,8 @@ class SetUpPage(QWidget):
             return
         self.set_up.go_on()
         self._show_step()
-        self.name.setFocus()
+        if self.set_up.step == Step.ENROL:
+            self.name.setFocus()
 
     def _collect(self) -> None:
         self.set_up.collect()
@@ -116,6 +125,14 @@ class SetUpPage(QWidget):
         camera = REGION_ONLY if self.set_up.evidence == Evidence.EYE_REGION else WITH_IRIS
         return f"{camera}\n\n{'You followed the dot.' if self.set_up.followed else NOT_FOLLOWED}"
 
+    def _focus_lead(self) -> None:
+        """On what leads on. Left to Qt, the focus would fall on a button that ends the set-up."""
+        ways_on = (self.demo, self.name, self.next)
+        lead = next((widget for widget in ways_on if widget.isVisible() and widget.isEnabled()), self)
+        if lead is not self._lead:
+            self._lead = lead
+            lead.setFocus()
+
     def _show_step(self) -> None:
         if not self.isVisible():
             return
@@ -131,19 +148,19 @@ class SetUpPage(QWidget):
         self.next.setEnabled(self.set_up.can_go_on)
         self.consent_text.setText(draft.consent or self._client.settings.consent)
         show_text(self.status, draft.mistake or draft.status, "problem" if draft.failed or draft.mistake else "muted")
-        self.view.show_outline = step in (Step.CAMERA, Step.ENROL)
+        enrolling = self.view.show_outline = step in (Step.CAMERA, Step.ENROL)
         for widget, shown in (
             (self.demo, first and no_picture),
             (self.next, not (first and no_picture)),
+            (self.gauge, not no_picture),
             (self.source, first),
             (self.finding, first),
             (self._details, step == Step.ENROL),
             (self.skip, step != Step.DONE),
         ):
             widget.setVisible(shown)
-        self.enrolling.emit(self.view.show_outline)
+        self._focus_lead()
+        self.enrolling.emit(enrolling)
         self.noticed.emit(draft_message(draft))
         challenge = step == Step.CHALLENGE or self.set_up.followed
-        self._client.change_controls(
-            capture=draft.capture, paused=self.view.show_outline, challenge=challenge, linger=True
-        )
+        self._client.change_controls(capture=draft.capture, paused=enrolling, challenge=challenge, linger=True)

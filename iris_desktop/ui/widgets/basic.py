@@ -5,9 +5,10 @@ from typing import Any
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QBoxLayout,
     QComboBox,
     QDialog,
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSlider,
     QWidget,
 )
 
@@ -111,8 +113,21 @@ def card(title: str, *parts: Part) -> QFrame:
     return holding(column(label(title, "heading"), *parts), "card", 12)
 
 
+class _WheelGuard(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.Wheel:
+            return False
+        event.ignore()  # so that it passes on to whatever holds the control
+        return True
+
+
 def scrolling(widget: QWidget) -> QScrollArea:
+    """The wheel moves the page, and never changes a control that passes under the pointer."""
     area = QScrollArea()
+    guard = _WheelGuard(area)
+    for control in widget.findChildren(QWidget):
+        if isinstance(control, QComboBox | QAbstractSpinBox | QSlider):
+            control.installEventFilter(guard)
     area.setWidgetResizable(True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setWidget(widget)

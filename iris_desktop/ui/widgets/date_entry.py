@@ -1,6 +1,7 @@
 """A date that is typed as plain text, or picked from a calendar."""
 
 from PySide6.QtCore import QDate, Qt
+from PySide6.QtGui import QTextCharFormat
 from PySide6.QtWidgets import QCalendarWidget, QMenu, QWidget, QWidgetAction
 
 from iris_desktop.ui.widgets.basic import button, entry, row
@@ -15,6 +16,8 @@ class DateEntry(QWidget):
         self.line.setMinimumWidth(self.fontMetrics().horizontalAdvance("0000-00-00000"))
         self.calendar.setVerticalHeaderFormat(QCalendarWidget.VerticalHeaderFormat.NoVerticalHeader)
         self.calendar.setMinimumSize(20 * self.fontMetrics().height(), 15 * self.fontMetrics().height())
+        for weekend in (Qt.DayOfWeek.Saturday, Qt.DayOfWeek.Sunday):  # Qt's red is illegible in the dark theme
+            self.calendar.setWeekdayTextFormat(weekend, QTextCharFormat())
         self._popup = QMenu(self)
         holder = QWidgetAction(self._popup)
         holder.setDefaultWidget(self.calendar)

@@ -18,8 +18,9 @@ class DistanceGauge(QWidget):
         self.diameter: float | None = None
 
     def show_diameter(self, diameter: float | None) -> None:
-        self.diameter = diameter
-        self.update()
+        if diameter != self.diameter:
+            self.diameter = diameter
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         c, line = colours(), self.fontMetrics().height()

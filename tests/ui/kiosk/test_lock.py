@@ -1,6 +1,8 @@
 import gc
 import weakref
 
+from PySide6.QtCore import Qt
+
 from iris_desktop.codes import Page
 from iris_desktop.settings import change_settings, setting
 
@@ -44,3 +46,13 @@ def test_an_operators_unlock_is_logged(desk, known, pin):
     desk.start(kiosk=True)
     desk.unlock()
     desk.until(lambda: [event.kind for event in desk.client.cache.gallery.events()].count("unlocked") == 1)
+
+
+def test_the_pin_pad_has_no_title_bar_and_the_dot_does_not_cover_it(desk, pin):
+    desk.start(kiosk=True)
+    desk.click("Operator")
+    assert desk.dialog().windowFlags() & Qt.WindowType.FramelessWindowHint and desk.client.controls.paused
+    desk.click("Cancel", desk.dialog())
+    assert not desk.client.controls.paused
+    desk.unlock()
+    assert not desk.client.controls.paused
