@@ -81,9 +81,9 @@ QCalendarWidget QWidget#qt_calendar_navigationbar {{ background: {c.window}; }}
 QCalendarWidget QToolButton {{ color: {c.text}; background: {c.window}; border: 0; padding: 0.3em 0.8em; }}
 QCalendarWidget QToolButton::menu-indicator {{ image: none; }}
 /* Qt's own arrow icons are black, whatever the theme. */
-#qt_calendar_prevmonth, QFileDialog #backButton {{ qproperty-arrowType: LeftArrow; }}
-#qt_calendar_nextmonth, QFileDialog #forwardButton {{ qproperty-arrowType: RightArrow; }}
-QFileDialog #toParentButton {{ qproperty-arrowType: UpArrow; }}
+#qt_calendar_prevmonth, #backButton {{ qproperty-toolButtonStyle: ToolButtonTextOnly; qproperty-text: "◀"; }}
+#qt_calendar_nextmonth, #forwardButton {{ qproperty-toolButtonStyle: ToolButtonTextOnly; qproperty-text: "▶"; }}
+#toParentButton {{ qproperty-toolButtonStyle: ToolButtonTextOnly; qproperty-text: "▲"; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QScrollBar {{ background: {c.window}; }}
 QScrollBar::handle {{ background: {disabled}; border-radius: 4px; margin: 3px; min-width: 8px; min-height: 8px; }}

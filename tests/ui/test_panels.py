@@ -9,10 +9,11 @@ from iris_desktop.methods.colour_pdf import BINS, pdfs
 from iris_desktop.reporting.score_words import score_summary
 from iris_desktop.ui.widgets.chart import polygon
 from iris_desktop.ui.widgets.colour_plots import likeness, smoothed
+from iris_desktop.ui.widgets.eye_pair import view_to_magnify
 from iris_desktop.ui.widgets.person_colours import PersonColours
 from iris_desktop.ui.widgets.score_bars import bar_length
 from iris_desktop.workflows.people import delete_people
-from tests.people import enrolled, photo, saved
+from tests.people import analysed, enrolled, photo, saved, visit
 
 
 def test_people_keep_their_colours_as_ranks_change_and_when_they_return():
@@ -72,3 +73,12 @@ def test_the_last_person_identified_is_renamed_and_deleted_with_their_record(des
 def test_the_window_starts_without_pyqtgraph():
     script = "import sys, iris_desktop.ui.app; sys.exit('pyqtgraph' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_the_magnified_eyes_stay_through_a_blink_and_go_with_the_face():
+    shown, during_blinks = None, []
+    for analysis in analysed([*visit(1, 1.5), *visit(None, 1.5)]):
+        shown = view_to_magnify(State(analysis=analysis), shown)
+        if analysis.blinking and not analysis.view.subject:
+            during_blinks.append(shown)
+    assert during_blinks and all(during_blinks) and shown is None

@@ -31,7 +31,11 @@ class AttendancePage(QWidget):
         headings = ["Date", "Name", "ID", "First seen", "Last seen", "Result"]
         self.table: Table[AttendanceRow] = Table("Attendance", headings, tuple, selectable=True)
         self.table.fit_columns(
-            "0000-00-00 000", "", "A-0000000000000", "00:00:00 00000", "00:00:00 00000", "Recognised 0000"
+            "0000-00-00 000",
+            "A long name, with room for a second surname",
+            "A-0000000000000",
+            "00:00:00 00000",
+            "00:00:00 00000",
         )
         self.count = label(role="muted")
         self.save = button("Export CSV…", self._export)

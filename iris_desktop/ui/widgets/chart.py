@@ -19,7 +19,8 @@ def polygon(area: QRectF, across: Array, up: Array) -> QPolygonF:
     points = QPolygonF()
     points.resize(len(across))
     if len(across):
-        memory = np.frombuffer(VoidPtr(points.data(), 16 * len(across), True), np.float64)  # type: ignore[call-overload]
+        writable = VoidPtr(points.data(), 16 * len(across), True)  # type: ignore[call-arg, arg-type]
+        memory = np.frombuffer(writable, np.float64)  # type: ignore[call-overload]
         memory[0::2] = area.left() + area.width() * across
         memory[1::2] = area.bottom() - area.height() * up
     return points

@@ -16,10 +16,12 @@ GAP = 6  # pixels
 
 
 def view_to_magnify(state: State, shown: View | None) -> View | None:
-    """The last in which the nearest face was read. A frame that only follows its eyes shows nothing new of them."""
-    view = state.analysis.view if state.analysis else None
-    if not (view and view.subject):
+    """The last in which the nearest face was read. It stays through a blink, and frames that only follow the eyes."""
+    if not state.analysis:
         return None
+    view = state.analysis.view
+    if not view.subject:
+        return shown if state.analysis.blinking else None
     return shown if shown and view.carried else view
 
 

@@ -43,6 +43,8 @@ class LiveView(QWidget):
         return QSize(160, 90)
 
     def _refresh(self, state: State) -> None:
+        if state.challenge:  # the dot covers this, and its jumps must not wait for a picture that nobody sees
+            return
         if state.analysis is not self._frame or state.guidance.light != self._lit:
             self._frame, self._lit = state.analysis, state.guidance.light
             self.update()

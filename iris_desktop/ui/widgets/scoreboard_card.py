@@ -45,7 +45,7 @@ class ScoreboardCard(QStackedWidget):
 
     def _follow(self, state: State) -> None:
         """A name comes and goes at once, as on the large line. The figures can wait their turn."""
-        if not self.isVisible():
+        if state.challenge or not self.isVisible():
             return
         if not state.decision.same_as(self._decision):
             self._redraw.run()

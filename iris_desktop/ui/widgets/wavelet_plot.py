@@ -37,5 +37,5 @@ class Coefficients(Chart):
             up[1::3] += np.clip(values, -REACH, REACH) / (2 * REACH)
             painter.setPen(hairline(colour))
             painter.drawPolyline(polygon(area, across, up))
-        for level in (-FIXED_THRESHOLD, FIXED_THRESHOLD):
-            rule(painter, area, 0.5 + level / (2 * REACH), hairline(c.muted))
+        for bound in (-FIXED_THRESHOLD, FIXED_THRESHOLD):
+            rule(painter, area, 0.5 + bound / (2 * REACH), hairline(c.muted))
