@@ -9,7 +9,7 @@ from iris_desktop.methods.colour_pdf import BINS, pdfs
 from iris_desktop.reporting.score_words import score_summary
 from iris_desktop.ui.widgets.chart import polygon
 from iris_desktop.ui.widgets.colour_plots import likeness, smoothed
-from iris_desktop.ui.widgets.eye_pair import view_to_magnify
+from iris_desktop.ui.widgets.eye_pair import EyePair, view_to_magnify
 from iris_desktop.ui.widgets.person_colours import PersonColours
 from iris_desktop.ui.widgets.score_bars import bar_length
 from iris_desktop.workflows.people import delete_people
@@ -82,3 +82,13 @@ def test_the_magnified_eyes_stay_through_a_blink_and_go_with_the_face():
         if analysis.blinking and not analysis.view.subject:
             during_blinks.append(shown)
     assert during_blinks and all(during_blinks) and shown is None
+
+
+def test_the_magnified_eyes_can_be_painted_with_no_room(qtbot):
+    """As they are for a moment, on leaving the compact view."""
+    qtbot.addWidget(pair := EyePair())
+    pair.show_state(State(analysis=next(analysed([photo(1)]))))
+    pair.resize(100, 5)
+    with qtbot.captureExceptions() as errors:
+        pair.grab()
+    assert (len(pair.eyes), errors) == (2, [])

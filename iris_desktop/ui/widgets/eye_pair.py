@@ -56,7 +56,7 @@ class EyePair(QWidget):
             for at in range(2):
                 area = QRectF(0 if upright else at * (width + GAP), at * height if upright else 0, width, height - line)
                 painter.fillRect(area, QColor(colours().panel))
-                if self._view and at < len(self.eyes):
+                if self._view and at < len(self.eyes) and not area.isEmpty():  # as it is while the window grows
                     self._paint_eye(painter, self._view, self.eyes[at], area)
                     painter.setPen(QColor(colours().muted))
                     caption = QRectF(area.x(), area.bottom(), width, line)
