@@ -11,6 +11,7 @@ from iris_desktop.matching.matchers import Codes
 from iris_desktop.matching.region_rules import LIKE_REGION, TYING_REGION, adds_a_view
 from iris_desktop.matching.threshold import threshold
 from iris_desktop.pipeline.analysis import Analysis
+from iris_desktop.pipeline.gaze import look_of
 from iris_desktop.pipeline.view import Sighting, View
 from iris_desktop.settings import Strictness
 from iris_desktop.workflows.shots import RefusedError, Shot, one_face, shoot, shots_in_photo
@@ -19,6 +20,7 @@ SAMPLES = 3  # of each eye
 TURNS = 2  # more, of an eye whose iris cannot be read
 TURN_SECONDS = 3.0  # that those are waited for; someone who cannot turn their head is enrolled without them
 SPACING = 0.35  # seconds between samples, so that they differ
+BLINKING = 0.6  # share of its widest opening under which an eye gives no sample
 CHECK_DELAY = 0.5  # seconds after the last sample before a frame counts as a fresh capture
 MISSES = 10  # frames in a row that disagree with the samples, after which the eye starts again
 OTHER_EYE_WAIT = 3.0  # seconds that a finished eye waits for its partner
@@ -44,6 +46,8 @@ class _Eye:
     sound_at: float = float("inf")  # when it had its samples, its sign of life and its check
     partner: "_Eye | None" = None  # the other eye, once a single frame has shown both on one face
     last: Codes | None = None  # of the last frame that showed this eye
+    widest: float = 0.0  # its opening so far, as in `Look`
+    turns: int = 0  # shots that were kept for their angle
     misses: int = 0
     live: bool = False
     checked: bool = False
@@ -57,24 +61,30 @@ class _Eye:
         return sum(shot.codes.iris is not None for shot in self.shots)
 
     @property
+    def needs_turns(self) -> bool:
+        """Whether it will be known by its region, which changes with the angle as an iris does not."""
+        return any(one.region for one in self.codes) and not any(map(readable, self.codes))
+
+    @property
     def sound(self) -> bool:
         """Enough to enrol, though more angles would help."""
         return len(self.shots) >= SAMPLES and self.live and self.checked
 
     @property
     def finished(self) -> bool:
-        varied = self.irises >= SAMPLES or len(self.shots) >= SAMPLES + TURNS + self.irises
+        varied = self.turns >= TURNS if self.needs_turns else self.irises >= SAMPLES
         return self.sound and (varied or self.agreed_at - self.sound_at >= TURN_SECONDS)
 
     @property
     def progress(self) -> float:
         return (min(len(self.shots), SAMPLES) + self.live + self.checked + self.finished) / (SAMPLES + 3)
 
-    def wants(self, codes: Codes) -> bool:
-        if len(self.shots) < SAMPLES or (codes.iris and self.irises < SAMPLES):
-            return True
+    def lacks(self, codes: Codes) -> bool:
+        return len(self.shots) < SAMPLES or (codes.iris is not None and self.irises < SAMPLES)
+
+    def is_a_turn(self, codes: Codes) -> bool:
         regions = [one.region for one in self.codes if one.region]
-        return len(self.shots) < SAMPLES + TURNS and not self.irises and adds_a_view(codes.region, regions)
+        return self.needs_turns and self.turns < TURNS and adds_a_view(codes.region, regions)
 
 
 class GuidedCapture:
@@ -103,6 +113,8 @@ class GuidedCapture:
         if self.state.stage != "capturing":
             return self.state
         time = analysis.frame.time
+        if not self._eyes.keys() & analysis.tracks:
+            self._eyes = self._found_again(analysis.view) or self._eyes
         if self._eyes.keys() & analysis.tracks or not self._eyes:
             self._present_at = time
             self._eyes = {track: eye for track, eye in self._eyes.items() if track in analysis.tracks}
@@ -158,7 +170,7 @@ class GuidedCapture:
             return view.reasons or view.iris_reasons
         if any(len(eye.shots) >= SAMPLES and not eye.live for eye in self._eyes.values()):
             return (Reason.NEEDS_SIGN_OF_LIFE,)
-        if any(eye.sound and not eye.finished and not eye.irises for eye in self._eyes.values()):
+        if any(eye.sound and not eye.finished and eye.needs_turns for eye in self._eyes.values()):
             return (Reason.NEEDS_HEAD_TURN,)
         return view.reasons or (Reason.CHECKING,)
 
@@ -167,6 +179,16 @@ class GuidedCapture:
         sound = [eye for eye in self._eyes.values() if eye.sound]
         latest = max(sound, key=lambda eye: eye.agreed_at, default=None)
         return [eye for eye in sound if latest in (eye, eye.partner)]
+
+    def _found_again(self, view: View) -> dict[int, _Eye]:
+        """The sound eyes by their new tracks. A gap in the frames ends a track although nobody has left."""
+        tracks = {
+            eye: sighting.track
+            for sighting in self._fit(view)
+            for eye in self._sound_eyes()
+            if support([sighting.codes], eye.codes)
+        }
+        return {track: eye for eye, track in tracks.items()}
 
     def _gather_face(self, analysis: Analysis) -> None:
         agreeing = []
@@ -200,7 +222,11 @@ class GuidedCapture:
     def _gather(self, eye: _Eye, sighting: Sighting, analysis: Analysis) -> None:
         time = analysis.frame.time
         eye.last, eye.misses, eye.agreed_at = sighting.codes, 0, time
-        if not eye.finished and time - eye.shot_at >= SPACING and eye.wants(sighting.codes):
+        look = look_of(sighting, analysis.view.pyramid, time)
+        eye.widest = max(eye.widest, look.opening if look else 0)
+        due = not eye.finished and time - eye.shot_at >= SPACING and not (look and look.opening < BLINKING * eye.widest)
+        if due and (eye.lacks(sighting.codes) or eye.is_a_turn(sighting.codes)):
+            eye.turns += not eye.lacks(sighting.codes)
             eye.shots.append(shoot(sighting, analysis.view, self._camera))
             eye.shot_at = time
             eye.checked |= len(eye.shots) > SAMPLES  # it agreed with the others, and came later

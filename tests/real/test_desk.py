@@ -91,11 +91,14 @@ def test_each_eye_clip_enrols_from_one_half_and_is_named_in_the_other(tmp_path, 
             "enrolled"
         ]
         probes.append(halves[1 - enrolled_half])
-    named = [{record["person"] for record in run("identify", probe, "--gallery", gallery)} - {None} for probe in probes]
+    options = [
+        "--gallery",
+        gallery,
+        *(["--no-liveness"] if enrolled_half else []),
+    ]  # one first half has no sign of life
+    named = [{record["person"] for record in run("identify", probe, *options)} - {None} for probe in probes]
     print(f"eye clips, enrolled from half {enrolled_half + 1}: named {named}")
-    assert named[0] <= {"Clip 0"} and named[1] == {"Clip 1"}
-    if not named[0]:
-        pytest.xfail("the first clip shows little but the eye itself; see docs/accuracy.md")
+    assert named == [{"Clip 0"}, {"Clip 1"}]
 
 
 @pytest.mark.parametrize("name", ["iitd", "ubiris-v2"])

@@ -9,6 +9,7 @@ from iris_desktop.gallery.records import Person
 from iris_desktop.matching.iris_rules import same_iris
 from iris_desktop.methods.iris_code import VERSION
 from iris_desktop.pipeline.view import view_still
+from iris_desktop.synthetic.anatomy import Pose
 from iris_desktop.synthetic.face import Stance, film
 from iris_desktop.workflows.enrolment import add_samples, enrol
 from iris_desktop.workflows.gallery_cache import GalleryCache
@@ -73,6 +74,22 @@ def test_a_strict_station_waits_for_the_iris():
 
 def test_walking_away_gives_no_samples():
     assert _capture(chain(visit(1, 0.8), visit(None, 3))).reasons == ("walked_away",)
+
+
+@pytest.mark.parametrize(("after_the_gap", "stage"), [(1, "done"), (2, "failed")])
+def test_a_gap_in_the_frames_does_not_end_the_same_persons_capture(after_the_gap, stage):
+    script = Script(capture=Ticket())
+    assert script.play(visit(1, 1.7, radius=DESK_RADIUS))[-1].capture.reasons == ("needs_head_turn",)
+    script.wait(0.6)
+    assert script.play(visit(after_the_gap, 3, start=2.3, radius=DESK_RADIUS))[-1].capture.stage == stage
+
+
+def test_a_half_shut_eye_gives_no_sample():
+    def held(openness, frames):
+        return [film(face(1), Stance(480, 200, 16, Pose(openness=openness)), SIZE)] * frames
+
+    progress = [state.capture.progress for state in Script(capture=Ticket()).play(held(1, 2) + held(0.5, 16))]
+    assert progress[-1] == progress[0]
 
 
 def test_two_people_in_turn_are_never_mixed():
