@@ -222,6 +222,7 @@ def test_start_up_imports_nothing_heavy(module, heavy):
     assert not heavy & set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere another process would see the user's own gallery")
 def test_identifying_in_a_small_gallery_loads_nothing_that_it_does_not_need(run, one):
     code = "import sys; from iris_desktop.cli.main import main; main(); print(*sys.modules)"
     words = ["identify", saved(Path("near.png"), photo(1))]
