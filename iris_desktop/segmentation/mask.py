@@ -8,15 +8,17 @@ import numpy as np
 from iris_desktop.arrays import Array, Mask
 from iris_desktop.segmentation.outline import Outline
 from iris_desktop.segmentation.pyramid import Region
+from iris_desktop.segmentation.texture import is_coloured
 
 # The next six balance lash, hair and glint pixels caught against clean iris kept, on rendered eyes; and were checked
 # on overlays of the real colour sets.
 SMOOTH_LASH_LOGIT = 0.25  # needed where the picture shows no strand, and a shadow is as likely
 STRAND_LASH_LOGIT = -3.5  # needed on a clear strand
 STRAND = (0.7, 2.0)  # times the iris's mean fine detail, over which a line goes from no strand to a clear one
-SURE_GLINT_LOGIT = -0.5
+SURE_GLINT_LOGIT = -1.0
 FRINGE_GLINT_LOGIT = -3.0  # needed near a sure glint; by itself, so faint a response is mostly a pale iris's pattern
 FRINGE = 4  # pixels of the crop that count as near
+GREY_LASH_LOGIT = 0.25  # in infrared, lashes are plain to the network, and seeking strands only costs matches
 LIMBUS_LOGIT = 3.0  # the disc's logit is nearer zero than this along the limbus, whose dark ring is no strand
 BURNT_LEVEL = 250  # every channel at least this bright holds no texture, whatever the network says
 
@@ -52,8 +54,11 @@ def _strands(outline: Outline) -> Array:
 
 def _lashes(outline: Outline) -> Array:
     """Positive on lashes and hair. The network knows roughly where they lie, and the picture shows each strand."""
+    logits = _smoothed(outline.layers["lashes"])
+    if not is_coloured(outline.crop.pixels):
+        return logits - GREY_LASH_LOGIT
     needed = SMOOTH_LASH_LOGIT + (STRAND_LASH_LOGIT - SMOOTH_LASH_LOGIT) * _strands(outline)
-    return _smoothed(outline.layers["lashes"]) - needed
+    return logits - needed
 
 
 def _glints(outline: Outline) -> Array:

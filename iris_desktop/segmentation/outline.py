@@ -14,6 +14,8 @@ from iris_desktop.segmentation.pyramid import Pyramid, Region
 SETTLED = 0.25  # limbus radii between guess and result, within which a second pass changes little
 MAX_PASSES = 3
 TYPICAL_PUPIL_RATIO = 0.33  # assumed where the network sees no pupil at all
+WIDEST_PUPIL_RATIO = 0.7  # the widest in training
+WIDE_PUPIL_RATIO = 0.5  # of a pupil large enough to pass for a dark iris
 
 
 @dataclass(frozen=True)
@@ -55,11 +57,21 @@ def read_once(pyramid: Pyramid, guess: Circle) -> Outline:
     return Outline(crop, layers, is_open, is_closed, crop.in_picture(disc), crop.in_picture(pupil))
 
 
-def read_outline(pyramid: Pyramid, guess: Circle) -> Outline:
+def _settled(pyramid: Pyramid, guess: Circle) -> Outline:
     """Read a place, moving the crop onto the iris until it sits still."""
     for _ in range(MAX_PASSES):
         outline = read_once(pyramid, guess)
         if outline.open < 0.1 or outline.limbus.error(guess) < SETTLED * guess.r:
             break
         guess = outline.limbus
+    return outline
+
+
+def read_outline(pyramid: Pyramid, guess: Circle) -> Outline:
+    """Read a place. A dark iris that is nearly all pupil may be the pupil of a pale one, which is then preferred."""
+    outline = _settled(pyramid, guess)
+    if outline.open > 0.5 and outline.pupil.r > WIDEST_PUPIL_RATIO * outline.limbus.r:
+        around = _settled(pyramid, outline.pupil.scaled(1 / WIDE_PUPIL_RATIO))
+        if around.open > 0.5 and around.pupil.r < WIDEST_PUPIL_RATIO * around.limbus.r:
+            return around
     return outline

@@ -46,11 +46,13 @@ class Edge:
 
 
 def _polarity(rises: Array, search: Search) -> float:
-    """1 where brightness rises across the guess on most rays, -1 where it falls, and 0 where no edge shows there."""
+    """1 where brightness rises across the guess on most rays, -1 where it clearly falls, and 0 in between."""
     across = rises @ np.exp(-0.5 * (OFFSETS / search.widths[0]) ** 2)
     seen = across[across != 0]
     typical = float(np.median(seen)) if seen.size else 0.0
-    return float(np.sign(typical)) if abs(typical) > search.clear_edge else 0.0
+    if typical >= 0:
+        return 1.0
+    return -1.0 if typical < -search.clear_edge else 0.0
 
 
 def refine(brightness: Array, clear: Mask, guess: Circle, unit: float, search: Search) -> Edge:
