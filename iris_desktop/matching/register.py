@@ -5,9 +5,13 @@ from collections.abc import Mapping, Sequence
 from iris_desktop.matching.fusion import Extent, Face, Policy, Verdict, fuse
 from iris_desktop.matching.index import Index
 from iris_desktop.matching.matchers import IRIS, REGION, Codes
+from iris_desktop.methods import kernels
 
 VERSIONS = (IRIS.version, REGION.version)
 STANDARD = Policy()
+SKIMS_PER_COMPARISON = 9  # templates skimmed in the time that one is compared in full
+# What a station or a program is taken to need. It has the loops compiled from about 20,000 templates.
+USUAL_SEARCHES = 150
 
 Entry = tuple[str, str, Mapping[str, bytes | None]]  # a sample's id, its person's, and its templates by version
 
@@ -48,8 +52,13 @@ class Register:
         irises, regions = self.irises.codes_of(person), self.regions.codes_of(person)
         return [Codes(irises.get(sample), regions.get(sample)) for sample in dict.fromkeys([*irises, *regions])]
 
-    def search(self, face: Face, policy: Policy = STANDARD) -> Verdict:
-        irises = [self.irises.search(eye.iris) for eye in face if eye.iris and len(self.irises)]
+    def warm_up(self, searches: int = USUAL_SEARCHES) -> None:
+        """Spends a second now, if this many searches would win it back."""
+        templates = len(self.irises)
+        kernels.prepare_for(searches * (min(templates, IRIS.short_list) + templates // SKIMS_PER_COMPARISON))
+
+    def search(self, face: Face, policy: Policy = STANDARD, iris_short_list: int | None = None) -> Verdict:
+        irises = [self.irises.search(eye.iris, iris_short_list) for eye in face if eye.iris and len(self.irises)]
         regions = [self.regions.search(eye.region) for eye in face if eye.region and len(self.regions)]
         return fuse(face, irises, regions, self.samples_of, self.extent, policy)
 

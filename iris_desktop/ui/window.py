@@ -9,7 +9,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QBoxLayout, QFrame, QMainWindow, QMenu, QPushButton, QStackedWidget, QWidget
 
 from iris_desktop.codes import EventKind, Page
-from iris_desktop.debugging.inspection import Slide
 from iris_desktop.gallery.records import Person
 from iris_desktop.live.state import State
 from iris_desktop.messages import PAGES
@@ -18,7 +17,6 @@ from iris_desktop.ui.dialogs.help import show_about, show_guide
 from iris_desktop.ui.kiosk.lock import WARNING_SECONDS, Lock
 from iris_desktop.ui.pages.enrol import EnrolPage
 from iris_desktop.ui.pages.identify import IdentifyPage
-from iris_desktop.ui.pages.inspect import InspectPage
 from iris_desktop.ui.pages.set_up import SetUpPage
 from iris_desktop.ui.station_client import StationClient
 from iris_desktop.ui.widgets.banner import Banner
@@ -28,6 +26,8 @@ from iris_desktop.ui.widgets.target_screen import TargetScreen
 from iris_desktop.workflows.latest import Ticket
 
 if TYPE_CHECKING:
+    from iris_desktop.debugging.inspection import Slide
+    from iris_desktop.ui.pages.inspect import InspectPage
     from iris_desktop.ui.pages.people import PeoplePage
     from iris_desktop.ui.pages.settings import SettingsPage
 
@@ -45,6 +45,7 @@ class Window(QMainWindow):
     def __init__(self, client: StationClient) -> None:
         super().__init__()
         self.client, self.compact = client, False
+        self._discarding = False  # while closing with the operator's leave to drop their work
         self.workspace: Page | None = Page.IDENTIFY  # None during the guided set-up
         self.setWindowTitle("Iris Desktop")
         self.setAcceptDrops(True)
@@ -57,6 +58,8 @@ class Window(QMainWindow):
         for number, tab in enumerate(self.tabs.values(), 1):
             tab.setShortcut(QKeySequence(f"Ctrl+{number}"))
         self.countdown, self.notice = label(role="muted"), label(role="notice", wrap=True)
+        self.countdown.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.countdown.setMinimumWidth(self.fontMetrics().horizontalAdvance("Locks in 00 s 00"))
         kiosk_actions = (
             (self.countdown, button("Lock", self.lock.lock), button("Leave kiosk", self.close)) if self.lock else ()
         )
@@ -79,6 +82,7 @@ class Window(QMainWindow):
         client.restyled.connect(self.update)
         if self.lock:
             self.lock.changed.connect(self._lock_changed)
+            self.lock.asking_changed.connect(self._pause_if_unwatched)
             self.lock.counted.connect(self._count_down)
         self.go(Page.IDENTIFY)
 
@@ -96,7 +100,9 @@ class Window(QMainWindow):
         return PeoplePage(self.client, self._capture_for, self._inspect_slides)
 
     @cached_property
-    def inspect(self) -> InspectPage:
+    def inspect(self) -> "InspectPage":
+        from iris_desktop.ui.pages.inspect import InspectPage
+
         return InspectPage(self.client)
 
     @cached_property
@@ -111,6 +117,9 @@ class Window(QMainWindow):
         page.noticed.connect(self.banner.show_notice)
         page.enrolling.connect(partial(setattr, self.banner, "enrolling"))
         return page
+
+    def _is_built(self, page: str) -> bool:
+        return page in vars(self)
 
     def _help_button(self) -> QPushButton:
         opener, menu = QPushButton("Help"), QMenu(self)
@@ -151,16 +160,16 @@ class Window(QMainWindow):
         if self.locked:
             self.client.send_controls(self.client.controls.in_public())
         else:
-            self.client.change_controls(scores=True, replay=True)
+            self.client.change_controls(replay=True)
         self._pause_if_unwatched()
         self._arrange()
 
     def _pause_if_unwatched(self) -> None:
-        """The dot must not spring up over an operator's other work, and nobody may be named without it."""
+        """The dot must not spring up over the PIN pad or other work, and nobody may be named without it."""
         challenging = self.client.controls.need_challenge(self.client.settings)
         if self.workspace is not None:
-            elsewhere = challenging and self.workspace != Page.IDENTIFY
-            self.client.change_controls(paused=self.workspace == Page.ENROL or elsewhere)
+            elsewhere = self.workspace != Page.IDENTIFY or (self.lock is not None and self.lock.asking)
+            self.client.change_controls(paused=self.workspace == Page.ENROL or (challenging and elsewhere))
 
     def _page(self, workspace: Page | None) -> QWidget:
         match workspace:
@@ -181,15 +190,15 @@ class Window(QMainWindow):
         """A locked kiosk holds no unsaved picture of anyone."""
         self.go(Page.IDENTIFY)
         if locked:
-            for page in self.pages.findChildren(EnrolPage):
-                page.begin()
-            for inspector in self.pages.findChildren(InspectPage):
-                inspector.clear()
+            if self._is_built("enrol"):
+                self.enrol.begin()
+            if self._is_built("inspect"):
+                self.inspect.clear()
         else:
             self.client.log(EventKind.UNLOCKED)
 
     def _count_down(self, seconds: int) -> None:
-        show_text(self.countdown, f"Locks in\n{seconds} s", "problem" if seconds <= WARNING_SECONDS else "muted")
+        show_text(self.countdown, f"Locks in {seconds} s", "problem" if seconds <= WARNING_SECONDS else "muted")
 
     def toggle_compact(self) -> None:
         """Only the banner, always on top."""
@@ -226,13 +235,16 @@ class Window(QMainWindow):
         ):
             widget.setVisible(shown)
         self.notice.setText(self.client.settings.notice if self.locked else "")
+        self.status.offers_check = self.workspace is not None  # a check would end the set-up
         self.identify.set_public(self.locked)
         self.banner.public = self.locked
         if self.workspace is not None:
             self.banner.enrolling = self.workspace == Page.ENROL
         self.banner.show_state(self.client.state)
         self._stage.setDirection(_DIRECTIONS[lens])
-        share = 1.0 if self.compact else (KIOSK_BANNER_SHARE if self.locked else BANNER_SHARE)
+        share = KIOSK_BANNER_SHARE if self.locked else BANNER_SHARE
+        if self.compact:
+            share = 1.0
         self._stage.setStretch(0, round(100 * share))
         self._stage.setStretch(1, round(100 * (1 - share)))
         beside = self.compact or lens in ("left", "right")
@@ -249,12 +261,11 @@ class Window(QMainWindow):
             self.go(Page.ENROL)
 
         if self.enrol.draft.begun:
-            who = self.enrol.draft.person.name or "someone"
-            tell(self, f"The enrolment of {who} is not saved yet. Discard it?", "Discard", begin)
+            tell(self, f"{self._unsaved_enrolment()} Discard it?", "Discard", begin)
         else:
             begin()
 
-    def _inspect_slides(self, slides: list[Slide]) -> None:
+    def _inspect_slides(self, slides: list["Slide"]) -> None:
         self.go(Page.INSPECT)
         self.inspect.show_slides(slides)
 
@@ -286,5 +297,26 @@ class Window(QMainWindow):
         if take := self._take_drop():
             take([url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
 
+    def _unsaved_enrolment(self) -> str:
+        return f"The enrolment of {self.enrol.draft.person.name or 'someone'} is not saved yet."
+
+    def _unsaved_work(self) -> list[str]:
+        work = []
+        if self._is_built("enrol") and self.enrol.draft.begun:
+            work.append(self._unsaved_enrolment())
+        if self._is_built("inspect") and (pictures := self.inspect.slideshow.unsaved):
+            work.append(f"Pictures in Inspect with corrections that are not saved: {pictures}.")
+        return work
+
+    def _discard_and_close(self) -> None:
+        self._discarding = True
+        self.close()
+        self._discarding = False
+
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(not self.locked)
+        """A signal ends the program without coming here, so no question can hold up a shutdown."""
+        if self.locked:
+            event.ignore()
+        elif not self._discarding and (work := self._unsaved_work()):
+            event.ignore()
+            tell(self, "\n\n".join(work), "Discard and close", self._discard_and_close)
