@@ -20,6 +20,7 @@ FRINGE_GLINT_LOGIT = -3.0  # needed near a sure glint; by itself, so faint a res
 FRINGE = 4  # pixels of the crop that count as near
 GREY_LASH_LOGIT = 0.25  # in infrared, lashes are plain to the network, and seeking strands only costs matches
 LIMBUS_LOGIT = 3.0  # the disc's logit is nearer zero than this along the limbus, whose dark ring is no strand
+COLOUR_STEP = 8  # pixels of the crop between those that are read to tell colour from grey; 256 are plenty
 BURNT_LEVEL = 250  # every channel at least this bright holds no texture, whatever the network says
 
 
@@ -55,7 +56,7 @@ def _strands(outline: Outline) -> Array:
 def _lashes(outline: Outline) -> Array:
     """Positive on lashes and hair. The network knows roughly where they lie, and the picture shows each strand."""
     logits = _smoothed(outline.layers["lashes"])
-    if not is_coloured(outline.crop.pixels):
+    if not is_coloured(outline.crop.pixels[::COLOUR_STEP, ::COLOUR_STEP]):
         return logits - GREY_LASH_LOGIT
     needed = SMOOTH_LASH_LOGIT + (STRAND_LASH_LOGIT - SMOOTH_LASH_LOGIT) * _strands(outline)
     return logits - needed
@@ -69,10 +70,10 @@ def _glints(outline: Outline) -> Array:
 
 
 def find_occlusion(region: Region, outline: Outline) -> Occlusion:
-    opening, lashes, glints = (
-        outline.crop.transfer(margin, region, outside=-9)
-        for margin in (_smoothed(outline.layers["opening"]), _lashes(outline), _glints(outline))
-    )
+    margins = [outline.layers[name] for name in ("opening", "lashes", "glints")]
+    if not outline.sketched:
+        margins = [_smoothed(margins[0]), _lashes(outline), _glints(outline)]
+    opening, lashes, glints = (outline.crop.transfer(margin, region, outside=-9) for margin in margins)
     burnt = cv2.inRange(region.pixels, np.full(3, BURNT_LEVEL), np.full(3, 255)) > 0
     within = outline.crop.transfer(outline.layers["disc"], region, outside=-9) > 6
     return Occlusion(opening < 0, lashes > 0, (glints > 0) | (burnt & within))
