@@ -36,7 +36,7 @@ class Anchor:
 
     def find(self, pyramid: Pyramid, near: Circle) -> Circle | None:
         """The limbus in a later frame; None unless the eye is near this place, and looks as it did."""
-        likeness = cv2.matchTemplate(_around(pyramid, near, REACH), self.patch, cv2.TM_CCOEFF_NORMED)
+        likeness = self._likeness(pyramid, near)
         _, best, _, (column, row) = cv2.minMaxLoc(likeness)
         if not (0 < column < 2 * REACH and 0 < row < 2 * REACH):
             return None
@@ -46,6 +46,13 @@ class Anchor:
             return None
         step = near.r / RADIUS
         return near.mapped(1, step * (column + right - REACH), step * (row + down - REACH))
+
+    def resembles(self, pyramid: Pyramid, near: Circle) -> bool:
+        """Whether the eye looks too much as it did to have shut since."""
+        return bool(self._likeness(pyramid, near).max() >= UNCHANGED)
+
+    def _likeness(self, pyramid: Pyramid, near: Circle) -> Array:
+        return cv2.matchTemplate(_around(pyramid, near, REACH), self.patch, cv2.TM_CCOEFF_NORMED)
 
 
 def _around(pyramid: Pyramid, limbus: Circle, margin: int) -> Array:

@@ -56,10 +56,6 @@ def _is_sure(outline: Outline) -> bool:
     return outline.landmarks is not None and outline.landmarks.open > SURE_EYE
 
 
-def shows_a_face(outlines: Sequence[Outline]) -> bool:
-    return bool(faces_among([outline.limbus for outline in outlines if _is_sure(outline)]))
-
-
 def _within_socket(eye: Circle, socket: Circle) -> bool:
     return DWARFED < socket.r / eye.r < FACE_REACH[0] and eye.distance(socket) < socket.r
 

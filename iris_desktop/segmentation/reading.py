@@ -59,4 +59,6 @@ def read_eye(pyramid: Pyramid, orbit: Orbit, last_limbus: Circle | None = None) 
         return outline
     if close and outline.closed > 0.5:
         return replace(outline, landmarks=landmarks if landmarks.belief > 0.5 else None)
+    if close and landmarks.closed > 0.5 and outline.open + outline.closed < 0.5:
+        return outline  # the edge of a card can look like a shut eye to the landmarker
     return sketch(pyramid, landmarks) if landmarks.belief > 0.5 else outline

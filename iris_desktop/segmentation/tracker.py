@@ -8,7 +8,7 @@ from iris_desktop.segmentation.anchor import Anchor
 from iris_desktop.segmentation.finder import Sweep, sweeps
 from iris_desktop.segmentation.geometry import Circle
 from iris_desktop.segmentation.landmarks import Orbit
-from iris_desktop.segmentation.layout import EYE_SPACING, SURE_EYE, real_eyes, shows_a_face, taken
+from iris_desktop.segmentation.layout import EYE_SPACING, SURE_EYE, real_eyes, taken
 from iris_desktop.segmentation.locate import MIN_RADIUS, eyes_in_faces, eyes_in_sweep, worth_sweeping
 from iris_desktop.segmentation.motion import Motion
 from iris_desktop.segmentation.outline import Outline, read_outline
@@ -36,7 +36,7 @@ class Track:
     outline: Outline | None  # in the current frame, if open
     closed: bool = False
     nose_on_right: float = 0.5  # as in `Landmarks`, over the last frames
-    anchor: Anchor | None = None  # of the outline
+    anchor: Anchor | None = None  # from when it was last open
 
     def move_to(self, limbus: Circle, time: float) -> None:
         if self.orbit:
@@ -75,14 +75,14 @@ class Tracker:
             real = real_eyes([track.limbus for track in self._tracks], [track.outline for track in self._tracks])
             self._tracks = list(compress(self._tracks, real))
         for track in self._tracks:
-            track.anchor = Anchor.at(pyramid, track.limbus) if track.outline else None
+            track.anchor = Anchor.at(pyramid, track.limbus) if track.outline else track.anchor
         return sorted(self._tracks, key=lambda track: -track.limbus.r)
 
     def carry(self, pyramid: Pyramid, time: float) -> dict[int, tuple[float, float]]:
         """By track, how far right and down each eye has moved since the last `update`, if it still looks the same."""
         shifts = {}
         for track in self._tracks:
-            if track.anchor and (limbus := track.anchor.find(pyramid, track.limbus)):
+            if track.outline and track.anchor and (limbus := track.anchor.find(pyramid, track.limbus)):
                 track.move_to(limbus, time)
                 shifts[track.id] = limbus.x - track.anchor.limbus.x, limbus.y - track.anchor.limbus.y
         return shifts
@@ -96,7 +96,9 @@ class Tracker:
 
     def _follow(self, track: Track, pyramid: Pyramid, time: float) -> None:
         outline = read_eye(pyramid, track.orbit, track.limbus) if track.orbit else read_outline(pyramid, track.limbus)
-        track.outline, track.closed = None, outline.shut
+        # Noise alone can tip the networks' verdict on a squint in a photo, which must not pass for a blink.
+        track.outline = None
+        track.closed = outline.shut and not (track.anchor and track.anchor.resembles(pyramid, track.limbus))
         older = [other.limbus for other in self._tracks if other.outline and other.id < track.id]
         needed = STILL_SKETCHED if outline.sketched else STILL_OPEN
         needed = max(needed, outline.closed) if 0.8 < outline.limbus.r / track.limbus.r < 1.25 else SURE_EYE
@@ -116,8 +118,8 @@ class Tracker:
     def _search(self, pyramid: Pyramid, time: float, lost: Sequence[float], everywhere: bool) -> None:
         """Look for faces; then make the sweeps that cannot wait, or else the one of the rest whose turn it is."""
         smallest = 0 if everywhere else min(lost, default=float("inf") if self._tracks else QUICK_RADIUS)
-        found = eyes_in_faces(pyramid, self._known())
-        if self._adopt(found, time) and (not everywhere or shows_a_face(found)):
+        found = self._adopt(eyes_in_faces(pyramid, self._known()), time)
+        if found and not everywhere:
             return
         due = [sweep for sweep in sweeps(pyramid) if worth_sweeping(sweep, self._known())]
         urgent = sum(sweep.largest_radius >= max(smallest, 0 if everywhere else 2 * MIN_RADIUS) for sweep in due)

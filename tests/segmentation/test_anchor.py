@@ -34,6 +34,12 @@ def test_a_blink_a_glance_another_face_or_a_jump_needs_a_new_reading(change):
     assert anchor.find(_frame(20, **change), anchor.limbus) is None
 
 
+def test_a_squint_under_noise_resembles_itself_and_a_shut_eye_does_not():
+    limbus = Circle(480 - EYE_OFFSET * 10, 200, 10)
+    assert Anchor.at(_frame(10, openness=0.3), limbus).resembles(_frame(10, openness=0.3, seed=1), limbus)
+    assert not Anchor.at(_frame(10), limbus).resembles(_frame(10, openness=0), limbus)
+
+
 def test_an_eye_at_the_edge_of_the_frame_has_no_anchor():
     assert Anchor.at(_frame(20), Circle(30, 200, 20)) is None
 
