@@ -17,7 +17,7 @@ from iris_desktop.segmentation.inputs import REGION_CHANNELS, REGION_STRIDE, REG
 from iris_desktop.segmentation.surround import Surround
 
 # Covers the face finder, the landmarker, the descriptor and the calibration. Change it with any of them.
-VERSION = "eye-region/1"
+VERSION = "eye-region/2"
 
 ROWS, COLUMNS = REGION_WINDOW.height // REGION_STRIDE, REGION_WINDOW.width // REGION_STRIDE
 # How templates are compared. The descriptor was trained through this comparison, so a change needs new training.

@@ -27,7 +27,6 @@ FRAGILE = 0.19  # responses under this share of the mean flip with noise, and ar
 # How codes are compared.
 TURN = 8  # columns either way: 22.5 degrees, the last of which only a single sector may use
 SECTORS = 8  # each may slip a column against the rest, which absorbs errors in the circles
-SHORT_STEP = 4  # the short code is every fourth column
 FEW_BITS = 200  # added to the bits compared, so that a sliver of iris cannot score high
 SHIFTS, SECTOR_WIDTH = 2 * TURN + 1, COLUMNS // SECTORS
 
