@@ -15,7 +15,7 @@ from iris_desktop.workflows.latest import Latest
 from iris_desktop.workflows.ranking import ColourScore, Ranker, Ranking, Standing, colour_score, standings
 
 RANKING_PACE = 1.0  # seconds between rankings of one face
-FIRST_PACE = 0.3  # the same until there is one to show
+FIRST_PACE = 0.3  # the same until there is one to show, and when an iris comes into reach or leaves it
 TOP = 3  # candidates whose divergences are followed
 REFERENCE_KEY, REFERENCE_LABEL = "reference", "Held reference"
 
@@ -73,10 +73,11 @@ class Scoreboard:
         """The last ranking stays on show between two, for as long as the face and the gallery are the same."""
         time, edition = analysis.frame.time, cache.edition
         question = analysis.tracks, edition, method
-        pace = RANKING_PACE if self._ranked and question == self._asked else FIRST_PACE
+        asking = question, any(eye.iris for eye in analysis.view.face)
+        pace = RANKING_PACE if self._ranked and asking == self._asked else FIRST_PACE
         if cache.extent.people and not self._ranking.busy and time - self._asked_at >= pace:
             self._ranking.ask(question, partial(self._rank, analysis, cache, edition, method))
-            self._asked, self._asked_at = question, time
+            self._asked, self._asked_at = asking, time
         ranked = self._ranking.take(question) or self._ranked
         self._ranked = ranked if ranked and ranked.edition == edition and ranked.tracks & analysis.tracks else None
         return self._ranked
