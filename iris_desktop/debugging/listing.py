@@ -58,5 +58,6 @@ def slides_of_replay(frames: Sequence[KeptFrame], newest: View) -> list[Slide]:
         Slide(f"Live, {kept.time - frames[-1].time:+.2f} s", frame_stem("live", at), kept.picture)
         for at, kept in enumerate(frames)
     ]
-    measured = None if newest.carried else newest  # a carried view's masks are of an earlier frame
-    return [*slides[:-1], replace(slides[-1], load=lambda: newest.picture, measured=measured)]
+    if newest.carried:  # it is not among the frames, and its masks are of an earlier one
+        return [*slides, Slide("Live, now", frame_stem("live", len(frames)), lambda: newest.picture)]
+    return [*slides[:-1], replace(slides[-1], load=lambda: newest.picture, measured=newest)]

@@ -159,7 +159,7 @@ class LiveCore:
     def _keep_for_replay(self, tick: Tick, analysis: Analysis | None, controls: Controls) -> tuple[KeptFrame, ...]:
         if not (analysis and controls.replay):
             self._replay = Replay()
-        elif tick.frame:
+        elif tick.frame and not analysis.view.carried:
             self._replay.keep(analysis)
         return self._replay.frames()
 

@@ -1,4 +1,4 @@
-"""The last few live seconds, kept in memory for the debugger."""
+"""The readings of the last few live seconds, kept in memory for the debugger."""
 
 from collections import deque
 from dataclasses import dataclass

@@ -91,7 +91,7 @@ class State:
     capture: Capture | None = None
     check: CheckStatus | None = None
     scores: Scores = NO_SCORES
-    replay: tuple[KeptFrame, ...] = ()  # ends with the analysed frame
+    replay: tuple[KeptFrame, ...] = ()  # the readings, up to the last
 
     @property
     def fault(self) -> IrisError | None:

@@ -1,5 +1,6 @@
 import numpy as np
 
+from iris_desktop.debugging.listing import slides_of_replay
 from iris_desktop.live.controls import Reference
 from iris_desktop.live.scoreboard import NO_SCORES
 from iris_desktop.workflows.latest import Ticket
@@ -70,6 +71,13 @@ def test_another_face_in_the_same_place_loses_the_name_within_half_a_second(gall
     script = Script(gallery_cache)
     assert script.names(visit(1, 1.7, radius=DESK_RADIUS))[-1] == "Person 1"
     assert not any(script.names(visit(2, 1, start=1.7, radius=DESK_RADIUS))[RATE // 2 - 1 :])
+
+
+def test_freezing_a_carried_frame_offers_it_unmeasured_after_the_readings():
+    state = Script(replay=True).play([photo(1)] * 6)[-1]
+    slides = slides_of_replay(state.replay, state.analysis.view)
+    assert [slide.measured for slide in slides] == [None] * 3
+    assert slides[-1].load() is state.analysis.frame.picture
 
 
 def test_a_capture_reads_every_frame(gallery_cache):
