@@ -28,7 +28,7 @@ class Tail:
 
 
 # One iris against one template, in standard deviations. The start is just above the highest 99th percentile of any
-# development set; the sets, each fitted on half its eyes, give scales of 0.23 to 0.28.
+# development set; the sets, each fitted on half its eyes, give scales of 0.18 to 0.27.
 IRIS_TAIL = Tail(4.9, 0.27)
 # One face against the best of one person's samples. The first follows the sets whose people are most alike, and decides
 # names. The second follows a mixed crowd, and only decides whether someone is told that they are not enrolled.
