@@ -9,7 +9,7 @@ from iris_desktop.capture.recordings import Video
 from iris_desktop.capture.source import frames
 from iris_desktop.codes import Layer, Page
 from iris_desktop.debugging.inspection import Slide
-from tests.people import RATE, eye_photo, saved, visit
+from tests.people import eye_photo, saved, visit
 from tests.scripted import Script
 
 
@@ -147,8 +147,9 @@ def test_corrections_to_pictures_in_no_file_last_and_are_not_dropped_unasked(des
 
 
 def test_frozen_seconds_scrub_and_save_as_they_were(desk, picks, tmp_path):
-    pictures = [picture[100:300, 100:500].copy() for picture in visit(1, 0.6)]
-    state = Script(replay=True).play(pictures)[-1]
+    states = Script(replay=True).play(picture[100:300, 100:500].copy() for picture in visit(1, 1.2))
+    read = [state.analysis.frame for state in states if not state.analysis.view.carried]
+    state, pictures = states[-1], [frame.picture for frame in read]
     page = desk.start().inspect
     desk.click("Inspect")
     desk.client.state = state
@@ -160,7 +161,7 @@ def test_frozen_seconds_scrub_and_save_as_they_were(desk, picks, tmp_path):
     desk.until(lambda: page.bench.note.text().startswith("Saved"))
     replayed = list(frames(Video(tmp_path / "clip.mkv")))
     assert np.array_equal([frame.picture for frame in replayed], pictures)
-    assert [frame.time for frame in replayed] == pytest.approx([at / RATE for at in range(len(pictures))])
+    assert [frame.time for frame in replayed] == pytest.approx([frame.time for frame in read])
     assert np.array_equal(page.inspection.view.picture, pictures[2])
 
 
