@@ -21,8 +21,10 @@ from iris_desktop.workflows.shots import RefusedError
 from tests.people import eye_photo, saved
 from tests.waiting import eventually
 
-# The command line as on a machine with two cores, with workers for however few files.
+# The command line as on a machine with two cores, with workers for however few files. Tests that are run in the
+# background inherit a deafness to Ctrl+C.
 WITH_WORKERS = (
+    "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
     "from iris_desktop import parallel, workers; from iris_desktop.cli.main import main; "
     "parallel.cores, workers.MIN_FILES = lambda: 2, 1; raise SystemExit(main())"
 )
