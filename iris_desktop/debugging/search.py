@@ -22,7 +22,7 @@ class Search:
 
 
 def _finder_map(pyramid: Pyramid) -> Region:
-    whole = pyramid.reduced(max(1, max(pyramid.level(0).pixels.shape[:2]) / MAP_SIDE))
+    whole = pyramid.reduced(max(1, max(pyramid.picture.shape[:2]) / MAP_SIDE))
     best = np.zeros(whole.pixels.shape[:2], np.float32)
     heard = (vote for sweep in sweeps(pyramid) for vote in votes(sweep, MAP_LOGITS[0]))
     for vote in sorted(heard, key=lambda vote: vote.logit):

@@ -1,15 +1,15 @@
 """Every way in which a gallery changes, within one transaction."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import ColumnElement, Table, delete, insert, select, update
 
 from iris_desktop.codes import EventKind
+from iris_desktop.gallery.batches import batches
 from iris_desktop.gallery.keys import KeySlot
 from iris_desktop.gallery.records import (
     Event,
@@ -27,13 +27,6 @@ from iris_desktop.gallery.schema import crops, events, key_slots, people, sample
 from iris_desktop.gallery.snapshot import Snapshot
 
 BATCH = 500  # people in one statement: far fewer parameters than any database allows
-Item = TypeVar("Item")
-
-
-def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, BATCH)):
-        yield batch
 
 
 @dataclass(frozen=True)
@@ -70,7 +63,7 @@ class Edit(Snapshot):
         self.add_people([person])
 
     def add_people(self, new: Iterable[Person]) -> None:
-        for batch in _batches(map(checked_person, new)):
+        for batch in batches(map(checked_person, new), BATCH):
             if clashes := References(batch).clashes():
                 raise GalleryError(clashes[0])
             for person in batch:
@@ -109,7 +102,7 @@ class Edit(Snapshot):
     def delete_found(self, found: Iterable[Person]) -> list[Receipt]:
         """Delete people who were read within this edit."""
         receipts = []
-        for batch in _batches(found):
+        for batch in batches(found, BATCH):
             ids = [person.id for person in batch]
             held = self._count_by_person(samples, ids)
             logged = self._count_by_person(events, ids)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
 from sys import intern
 from threading import RLock
 from typing import TYPE_CHECKING
 
 from iris_desktop.codes import Evidence
+from iris_desktop.gallery.batches import batches
 from iris_desktop.gallery.records import GalleryError, Person
 from iris_desktop.matching.fusion import Extent, Face, Policy, Verdict
 from iris_desktop.matching.matchers import Codes
@@ -99,7 +99,7 @@ class GalleryCache:
                 self._register.remove(sample)
                 self.unreadable.pop(sample, None)
             self.edition += bool(people or removed)
-        while batch := list(islice(changes.samples, 2000)):
+        for batch in batches(changes.samples, 2000):
             with self._lock:
                 self._register.add([(sample, intern(person), templates) for sample, person, templates in batch])
                 for sample, person_id, templates in batch:

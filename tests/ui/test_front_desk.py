@@ -41,12 +41,16 @@ def test_a_typed_date_and_a_new_name_are_saved_by_enter_and_a_wrong_date_is_refu
     assert page.form.expiry.line.text() == "2031-02-03"
 
 
-def test_the_theme_leaves_the_calendars_month_legible_and_a_file_dialogs_icons_whole(desk):
-    change_settings(setting(theme="light"))
+def _calendar_button(desk, theme, name):
+    change_settings(setting(theme=theme))
     desk.start()
     desk.click("Enrol")
     desk.click("Pick…")
-    month = desk.window.enrol.form.expiry.calendar.findChild(QToolButton, "qt_calendar_monthbutton")
+    return desk.window.enrol.form.expiry.calendar.findChild(QToolButton, name)
+
+
+def test_the_theme_leaves_the_calendars_month_legible_and_a_file_dialogs_icons_whole(desk):
+    month = _calendar_button(desk, "light", "qt_calendar_monthbutton")
     picture = (
         month.window().grab(month.rect().translated(month.mapTo(month.window(), month.rect().topLeft()))).toImage()
     )
@@ -252,11 +256,7 @@ def test_the_wheel_changes_no_setting_that_passes_under_the_pointer(desk):
 
 
 def test_the_calendars_arrows_show_in_the_dark_theme(desk):
-    change_settings(setting(theme="dark"))
-    desk.start()
-    desk.click("Enrol")
-    desk.click("Pick…")
-    arrow = desk.window.enrol.form.expiry.calendar.findChild(QToolButton, "qt_calendar_nextmonth")
+    arrow = _calendar_button(desk, "dark", "qt_calendar_nextmonth")
     picture = arrow.grab().toImage()
     arrow.window().close()
     assert max(picture.pixelColor(x, picture.height() // 2).lightness() for x in range(picture.width())) > 120
