@@ -24,6 +24,11 @@ def to_picture(canvas: Array) -> Picture:
     return cv2.convertScaleAbs(np.maximum(canvas, 0), alpha=255)
 
 
+def sharpened(picture: Picture, amount: float, sigma: float) -> Picture:
+    """A webcam's unsharp mask."""
+    return cv2.addWeighted(picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), sigma), -amount, 0)
+
+
 def photograph(picture: Picture, damage: Damage, rng: Generator) -> Picture:
     if damage.blur:
         picture = cv2.GaussianBlur(picture, (0, 0), damage.blur)

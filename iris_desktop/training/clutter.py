@@ -79,6 +79,25 @@ def _round_thing(rng: Generator, canvas: Array, x: float, y: float, radius: floa
             blend(picture, tone, dots * disc)
 
 
+def whorl(rng: Generator, size: int, radius: float, colour: Array) -> Array:
+    """A square canvas of hair that curls around a dark hollow, as a bun or a crown does."""
+    canvas = np.full((size, size, 3), colour, np.float32)
+    patch = Patch.around(canvas, size / 2, size / 2, radius, (np.inf, np.inf))
+    turns = rng.uniform(0, 2 * np.pi, (400, 1)) + np.linspace(0, rng.uniform(0.3, 2.5), 10)
+    reach = rng.uniform(0.2, 4, (400, 1)) * np.exp(
+        rng.normal(rng.normal(0, 0.5), 0.15, (400, 1)) * np.linspace(0, 1, 10)
+    )
+    strands = np.stack([reach * np.cos(turns), reach * np.sin(turns) * rng.uniform(0.5, 1.3)], -1) + rng.normal(
+        0, 0.3, 2
+    )
+    for layer in np.array_split(strands, 4):
+        blend(canvas, colour * 2 ** rng.uniform(-1.2, 1.2), patch.strokes(layer, rng.uniform(0.015, 0.05)))
+    hollow = np.hypot(patch.u, patch.v * rng.uniform(0.8, 1.6))
+    shade(canvas, 1 - rng.uniform(0.3, 0.85) * patch.inside(rng.uniform(0.5, 1.2) - hollow, rng.uniform(0.2, 1)))
+    shade(canvas, np.exp(0.25 * smooth_noise(rng, (size, size), radius)))
+    return canvas
+
+
 def clutter(rng: Generator, size: int, radius: float) -> Array:
     """A square canvas with no eye, most often with something round, of about this radius, in the middle."""
     canvas = _scribble(rng, _backdrop(rng, size), radius)

@@ -123,6 +123,16 @@ def looking_aside(rng: Generator, eye: Anatomy, pose: Pose) -> tuple[Anatomy, Po
     return replace(eye, lids=lids), pose
 
 
+def squinting(rng: Generator, eye: Anatomy, pose: Pose) -> tuple[Anatomy, Pose]:
+    """A broad smile: both lids cross the iris, and the little sclera that shows is in their shade."""
+    lids = replace(
+        eye.lids, upper=rng.uniform(0.4, 0.75), lower=rng.uniform(0.3, 0.7), half_width=rng.uniform(1.6, 2.5)
+    )
+    narrowed = replace(eye, lids=lids, sclera=eye.sclera * rng.uniform(0.3, 1), liner=rng.uniform(0.08, 0.35))
+    gaze = rng.uniform(-0.45, 0.45) * lids.half_width, rng.normal(0, 0.08)
+    return narrowed, replace(pose, gaze=gaze, openness=1, turn=(rng.normal(0, 0.5), 0))
+
+
 def with_hardships(rng: Generator, eye: Anatomy, pose: Pose, facing: bool = False) -> tuple[Anatomy, Pose]:
     """`facing` keeps the eye on the camera and evenly lit, as an ophthalmic camera has it."""
     kind = rng.choice(4, p=[0.3, 0.05, 0.6, 0.05] if facing else [0.38, 0.3, 0.25, 0.07])
@@ -138,6 +148,8 @@ def with_hardships(rng: Generator, eye: Anatomy, pose: Pose, facing: bool = Fals
         eye = replace(eye, lash_sheen=rng.uniform(0.05, 0.4))
     if rng.random() < 0.3:
         eye, pose = looking_aside(rng, eye, pose)
+    elif rng.random() < 0.12:
+        eye, pose = squinting(rng, eye, pose)
     if rng.random() < 0.55:
         pose = replace(pose, shadow=any_shadow(rng))
         if rng.random() < 0.7:  # else unseen lashes would be a fair guess at any shadow

@@ -18,6 +18,7 @@ from iris_desktop.segmentation.inputs import (
 from iris_desktop.synthetic.lens import photograph, to_picture
 from iris_desktop.training import scenes
 from iris_desktop.training.portraits import Portrait
+from iris_desktop.training.processing import processed
 from iris_desktop.training.variety import any_damage
 
 FINDER_SIZE = 64  # pixels of one training picture
@@ -65,6 +66,8 @@ def _placement(rng: Generator, source: int, target: int, shift: Array) -> Array:
 def _shoot(rng: Generator, scene: scenes.Scene, matrix: Array, size: int, radius: float) -> Picture:
     picture = cv2.warpAffine(to_picture(scene.canvas), matrix, (size, size), borderMode=cv2.BORDER_REPLICATE)
     picture = photograph(picture, any_damage(rng, radius, scene.grey), rng)
+    if not scene.grey and rng.random() < 0.6:
+        picture = processed(rng, picture, radius)
     if scene.grey or rng.random() < 0.1:
         picture = cv2.merge([picture[..., rng.integers(1, 3)]] * 3)
     picture = np.maximum(picture, 1)
@@ -84,7 +87,7 @@ def segmenter_sample(rng: Generator, portraits: list[Portrait]) -> tuple[Array, 
     if rng.random() < 0.06:
         radius = CROP_RADIUS * rng.uniform(0.5, 1.6)
     size = CROP_SIZE + 32
-    scene = _any_scene(rng, portraits, size, radius, [0.58, 0.1, 0.09, 0.04, 0.05, 0.05, 0.09])
+    scene = _any_scene(rng, portraits, size, radius, [0.58, 0.1, 0.08, 0.04, 0.07, 0.04, 0.09])
     matrix = _placement(rng, size, CROP_SIZE, np.clip(rng.normal(0, 0.28 * slack, 2), -0.65, 0.65) * CROP_RADIUS)
     picture = _shoot(rng, scene, matrix, CROP_SIZE, radius)
     maps = np.zeros((len(LAYERS), CROP_SIZE, CROP_SIZE), np.uint8)

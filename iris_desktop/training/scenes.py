@@ -12,7 +12,7 @@ from iris_desktop.synthetic.anatomy import Pose
 from iris_desktop.synthetic.eye import Patch, blend, draw_eye, shade
 from iris_desktop.synthetic.surround import draw_glasses, draw_lock, draw_socket, draw_stray_hair
 from iris_desktop.synthetic.texture import skin, smooth_noise
-from iris_desktop.training.clutter import clutter, random_colour
+from iris_desktop.training.clutter import clutter, random_colour, whorl
 from iris_desktop.training.hardships import hair_colour, with_hardships
 from iris_desktop.training.portraits import Portrait, view
 from iris_desktop.training.variety import any_anatomy, any_pose
@@ -120,6 +120,8 @@ def face_part(rng: Generator, portrait: Portrait, size: int, radius: float) -> S
 
 
 def no_eye(rng: Generator, size: int, radius: float) -> Scene:
+    if rng.random() < 0.15:
+        return Scene(whorl(rng, size, radius, hair_colour(rng)), NO_EYE)
     return Scene(clutter(rng, size, radius), NO_EYE)
 
 

@@ -102,7 +102,7 @@ def any_damage(rng: Generator, radius: float, grey: bool) -> Damage:
     gain = 2 ** np.clip(rng.normal(-0.1, 0.55), -2, 0.8) * np.exp(rng.normal(0, 0 if grey else 0.09, 3))
     return Damage(
         blur=radius * 0.085 * rng.random() ** 2.5 + 0.2,
-        smear=tuple(rng.normal(0, 0.1 * radius, 2)) if rng.random() < 0.1 else (0, 0),
+        smear=tuple(rng.normal(0, rng.choice([0.1, 0.2]) * radius, 2)) if rng.random() < 0.12 else (0, 0),
         gain=tuple(gain),
         gamma=2 ** rng.uniform(-0.5, 0.6),
         noise=8 * rng.random() ** 3,

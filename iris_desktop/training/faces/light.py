@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from iris_desktop.arrays import Array
 from iris_desktop.segmentation.inputs import REGION_WINDOW
-from iris_desktop.synthetic.lens import Damage, photograph, to_picture
+from iris_desktop.synthetic.lens import Damage, photograph, sharpened, to_picture
 from iris_desktop.training.faces.stage import EYE_X, Stage, transformed
 
 
@@ -74,9 +74,8 @@ def shoot(rng: Generator, stage: Stage, unit: float, size: tuple[int, int]) -> A
         jpeg_quality=int(rng.integers(45 if unit > 6 else 65, 95)) if rng.random() < 0.5 else None,
     )
     picture = photograph(to_picture(canvas), damage, rng)
-    if rng.random() < 0.25:  # a webcam's sharpening
-        amount = rng.uniform(0.3, 1.3)
-        picture = cv2.addWeighted(picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), 1.2), -amount, 0)
+    if rng.random() < 0.25:
+        picture = sharpened(picture, rng.uniform(0.3, 1.3), 1.2)
     method = cv2.INTER_AREA if sensor[0] > 1.3 * size[0] else cv2.INTER_LINEAR
     return np.maximum(cv2.resize(picture, size, interpolation=method), 1)
 
