@@ -3,11 +3,11 @@
 import os
 import signal
 import sys
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from importlib import resources
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -30,6 +30,7 @@ KIOSK_NOTE = (
 FRAME = QSize(8, 40)  # room for the title bar and border, which Qt learns of only once the window is shown
 COMFORTABLE = QSize(1280, 720)
 UNSCALED_4K = 1700  # logical pixels; a taller screen is a dense one that the system has left unscaled
+SIGNAL_POLL = 200  # ms; soon enough for Ctrl+C to feel prompt
 
 
 def application(settings: Settings) -> QApplication:
@@ -74,7 +75,9 @@ def run(launch: Launch, report: Callable[[State], None] | None = None) -> None:
     if launch.kiosk and not settings.pin:
         # A wrong source is refused before anything is asked.
         launch.open_source(settings.camera_controls, settings.camera).close()
-        new_pin_dialog(None, change_settings, KIOSK_NOTE).exec()
+        dialog = new_pin_dialog(None, change_settings, KIOSK_NOTE)
+        with _ending_on_signals(dialog.reject):
+            dialog.exec()
         settings = Settings.load()
         if not settings.pin:
             raise IrisError("The kiosk does not start without a PIN.")
@@ -106,9 +109,26 @@ def verify(launch: Launch, settings: Settings, claim: str | None, timeout: float
     return verification
 
 
+@contextmanager
+def _ending_on_signals(end: Callable[[], object]) -> Iterator[None]:
+    """An event loop swallows what a handler raises, so within one a signal calls `end` instead."""
+    endings = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # `nohup` ignores it on purpose
+        endings.append(signal.SIGHUP)
+    before = {ending: signal.signal(ending, lambda *_: end()) for ending in endings}
+    # Python runs a handler only while it runs other code, and an idle dialog gives it none.
+    timer = QTimer(interval=SIGNAL_POLL)
+    timer.timeout.connect(lambda: None)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.stop()
+        for ending, handler in before.items():
+            signal.signal(ending, handler)
+
+
 def _show_until_closed(app: QApplication, window: QWidget) -> None:
-    before = {ending: signal.signal(ending, lambda *_: app.exit()) for ending in (signal.SIGINT, signal.SIGTERM)}
-    app.exec()
-    for ending, handler in before.items():
-        signal.signal(ending, handler)
+    with _ending_on_signals(app.exit):
+        app.exec()
     window.hide()
