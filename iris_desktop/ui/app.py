@@ -58,6 +58,8 @@ def application(settings: Settings) -> QApplication:
 
 def open_window(client: StationClient) -> Window:
     window = Window(client)
+    # At exit PySide destroys objects in any order, and crashes if a page that it hides then finds its client gone.
+    client.closing.connect(window.hide)
     screen = window.screen().geometry()
     if client.launch.kiosk:
         window.setGeometry(screen)

@@ -41,6 +41,12 @@ def test_a_window_with_nothing_unsaved_closes_unasked(desk):
     assert window.close()
 
 
+def test_no_window_stays_on_show_once_its_client_has_closed(desk):
+    window = desk.start()
+    window.client.close()
+    assert not window.isVisible()
+
+
 def test_closing_asks_before_it_drops_an_enrolment(desk):
     window = desk.start()
     desk.click("Enrol")
