@@ -19,6 +19,7 @@ from iris_desktop.errors import IrisError
 from iris_desktop.files import check_replaceable, replacing
 from iris_desktop.messages import explain
 from iris_desktop.methods.catalogue import IRIS_CODE, METHODS, Method
+from iris_desktop.pipeline.view import View
 from iris_desktop.settings import Settings
 from iris_desktop.workers import processes_for
 from iris_desktop.workflows.from_files import all_pairs
@@ -52,8 +53,12 @@ def _write_distances(files: list[str], masks: References | None, method: Method,
     console.say(record, f"Wrote {out}: {len(files)} files, {found} with an eye.")
 
 
+def _view(masks: References | None, file: str) -> Iterator[View]:
+    yield view_of(file, masks)
+
+
 def _give_verdict(files: list[str], masks: References | None, console: Console) -> None:
-    views = list(each_result(files, lambda file: [view_of(file, masks)], console))
+    views = list(each_result(files, partial(_view, masks), console))
     if len(views) < len(files):
         return
     if eyeless := next((file for file, view in views if not view.eyes), None):

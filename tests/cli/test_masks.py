@@ -101,6 +101,12 @@ def test_compare_takes_corrected_outlines_and_outside_masks(run):
     assert run("compare", "b.png", "--masks", "outside", "--out", "d.npz")[0] == 2 and "No mask" in run.errors
 
 
+def test_compare_says_which_of_its_two_files_is_no_picture(run):
+    Path("clip.mp4").write_bytes(b"any video")
+    status, (failure,) = run("compare", "a.png", "clip.mp4")
+    assert (status, failure["file"]) == (2, "clip.mp4")
+
+
 def test_compare_without_out_judges_exactly_two_pictures(run):
     saved(Path("b.png"), photo(2))
     status, (verdict,) = run("compare", "a.png", "b.png")
