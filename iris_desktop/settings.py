@@ -24,7 +24,7 @@ DEFAULT_CONSENT = (
 )
 DEFAULT_NOTICE = (
     "This camera compares your eyes with those of people who have agreed to be enrolled. "
-    "No picture of you is kept unless you enrol. The time and result of each visit are logged."
+    "No picture of you is kept unless you enrol. The time and result of visits are logged."
 )
 DEFAULT_NEXT_STEP = "Please see the front desk"
 MIN_PIN_LENGTH = 4
