@@ -18,6 +18,7 @@ from iris_desktop.benchmarks.figures import Figure
 from iris_desktop.parallel import cores
 
 DEFAULT_GROUPS = ("frames", "stages", "search", "gallery", "upkeep", "start", "cores", "paper", "window")
+AT_A_DESK, CLOSE_UP, NOBODY = "a face at a desk", "a close face", "nobody"  # what the window is timed on
 # Each library reads its own switch as it loads. MediaPipe has none, and keeps whatever the processor offers.
 WITHOUT_AVX512 = {
     "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
@@ -85,14 +86,19 @@ def _search(options: Options) -> Iterator[Figure]:
     yield from _apart("search.region_search", options.templates // 10)
 
 
-def _window(scratch: Path, seconds: float, present: bool) -> list[Figure]:
+def _window(scratch: Path, seconds: float, scene: str) -> list[Figure]:
     from iris_desktop.benchmarks import inputs
 
     gallery = scratch / "desk.db"
     if not gallery.exists():
         _apart("search.fill", str(gallery), 1000 * inputs.SAMPLES_EACH)
-    video = inputs.write_video(scratch / "visit.avi", inputs.visit(264 if present else 150, present=present))
-    return _apart("window.window", str(video), str(gallery), seconds, time.time())
+    pictures = {
+        AT_A_DESK: inputs.visit(264, radius=inputs.DESK_RADIUS),
+        CLOSE_UP: inputs.visit(264),
+        NOBODY: inputs.visit(150, present=False),
+    }
+    video = inputs.write_video(scratch / "visit.avi", pictures[scene])
+    return _apart("window.window", scene, str(video), str(gallery), seconds, time.time())
 
 
 def _group(name: str, scratch: Path, options: Options) -> Iterator[Figure]:
@@ -115,13 +121,14 @@ def _group(name: str, scratch: Path, options: Options) -> Iterator[Figure]:
         case "paper":
             yield from _apart("interfaces.paper", scratch, options.paper_set)
         case "window":
-            yield from _window(scratch, 20, present=True)
-            yield from _window(scratch, 10, present=False)
+            yield from _window(scratch, 20, AT_A_DESK)
+            yield from _window(scratch, 20, CLOSE_UP)
+            yield from _window(scratch, 10, NOBODY)
         case "scale":
             yield from _apart("search.search", 10 * options.templates, False)
             yield from _apart("interfaces.scale", scratch)
         case "soak":
-            yield from _window(scratch, 1200, present=True)
+            yield from _window(scratch, 1200, CLOSE_UP)
 
 
 def run_benchmarks(groups: Sequence[str] | None, options: Options) -> Iterator[Figure]:

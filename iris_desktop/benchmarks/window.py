@@ -12,7 +12,7 @@ from iris_desktop.ui.timing import time_window
 WARM_UP = 5.0  # seconds
 
 
-def window(video: str, gallery: str, seconds: float, started: float) -> Iterator[Figure]:
+def window(scene: str, video: str, gallery: str, seconds: float, started: float) -> Iterator[Figure]:
     """`started` is when this process was launched, on the wall clock."""
     memory, private, work = list[float](), list[float](), list[float]()
 
@@ -24,10 +24,10 @@ def window(video: str, gallery: str, seconds: float, started: float) -> Iterator
     times = time_window(Launch(video, gallery), WARM_UP, seconds, note)
     load = 100 * (work[-1] - work[0]) / (len(work) - 1)
     if np.isnan(times.first_overlay):
-        yield Figure("window with nobody in view: load on one core", load, "%")
+        yield Figure(f"window with {scene} in view: load on one core", load, "%")
         return
-    yield Figure("launch to first overlay", times.first_overlay - started, "s")
-    yield Figure(f"window for {seconds:.0f} s: frames painted", len(times.delays) / seconds, "/s")
+    yield Figure(f"window with {scene} in view: launch to first overlay", times.first_overlay - started, "s")
+    yield Figure(f"  frames painted, over {seconds:.0f} s", len(times.delays) / seconds, "/s")
     yield Figure("  frame to overlay, median", 1000 * float(np.median(times.delays)), "ms")
     yield Figure("  frame to overlay, 99th percentile", 1000 * float(np.quantile(times.delays, 0.99)), "ms")
     yield Figure("  longest stall", 1000 * max(times.stalls), "ms")
