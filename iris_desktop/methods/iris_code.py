@@ -14,7 +14,7 @@ from iris_desktop.segmentation import texture as polar
 from iris_desktop.segmentation.texture import Texture, around
 
 # Covers the networks, unwrapping, this encoder and the threshold's calibration. Change it with any of them.
-VERSION = "iris-code/3"
+VERSION = "iris-code/4"
 
 COLUMNS, RINGS = 128, 16
 # The next five were chosen for the widest gap between true and false pairs on the development sets.

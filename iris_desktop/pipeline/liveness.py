@@ -14,7 +14,6 @@ from iris_desktop.codes import Sign
 from iris_desktop.matching.fusion import support
 from iris_desktop.matching.matchers import Codes
 from iris_desktop.matching.region_rules import TYING_REGION
-from iris_desktop.segmentation.inputs import CROP_RADIUS
 from iris_desktop.segmentation.outline import Outline
 from iris_desktop.segmentation.pyramid import Pyramid
 
@@ -97,7 +96,7 @@ def _opening_centre(outline: Outline) -> Array:
     limbus = outline.crop.local(outline.limbus)
     near = limbus.scaled(1.6).filled(outline.crop.pixels.shape)
     moments = cv2.moments(((outline.layers["opening"] > 0) & near).view(np.uint8), True)
-    return (np.array([moments["m10"], moments["m01"]]) / max(moments["m00"], 1) - (limbus.x, limbus.y)) / CROP_RADIUS
+    return (np.array([moments["m10"], moments["m01"]]) / max(moments["m00"], 1) - (limbus.x, limbus.y)) / limbus.r
 
 
 def _follow(earlier: Moment, later: Moment, patch: tuple[int, int, int, int]) -> tuple[float, float, Array]:

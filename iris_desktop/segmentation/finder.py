@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 
@@ -36,7 +37,16 @@ class Sweep:
 
     @property
     def largest_radius(self) -> float:
-        return FINDER_RADII[1] * max(region.step for region in self.regions)
+        return FINDER_RADII[1] * self._step
+
+    @property
+    def handover_radius(self) -> float:
+        """From here up, a coarser sweep sees whatever this one does."""
+        return inf if self.close_up else 2 * FINDER_RADII[0] * self._step
+
+    @property
+    def _step(self) -> float:
+        return max(region.step for region in self.regions)
 
 
 def _tiles(level: Region) -> Iterator[Region]:

@@ -1,6 +1,6 @@
 """The outline of a pupil or a limbus."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import atan2, cos, hypot, sin
 
 import cv2
@@ -31,7 +31,7 @@ class Circle:
         return self.distance(other) + abs(self.r - other.r)
 
     def scaled(self, factor: float) -> "Circle":
-        return replace(self, r=self.r * factor)
+        return Circle(self.x, self.y, self.r * factor, self.a, self.b)
 
     def mapped(self, zoom: float, dx: float, dy: float) -> "Circle":
         return Circle(self.x * zoom + dx, self.y * zoom + dy, self.r * zoom, self.a, self.b)

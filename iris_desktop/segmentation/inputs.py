@@ -11,8 +11,18 @@ FINDER_STRIDE = 8  # input pixels per output cell
 FINDER_RADII = (2.8, 6.8)  # limbus radii, in input pixels, that the finder answers to: over one octave
 FINDER_UNIT = 4.5  # its radius output is the logarithm of radius over this
 
-CROP_SIZE = 128  # pixels
-CROP_RADIUS = 36.0  # where the limbus should lie in a crop
+
+@dataclass(frozen=True)
+class Cut:
+    """The square around an iris that one of the two segmenters reads."""
+
+    network: str
+    size: int  # pixels
+    radius: float  # where the limbus should lie in it
+
+
+FINE = Cut("segmenter", 128, 36.0)
+COARSE = Cut("coarse-segmenter", 64, 18.0)  # the same view for a quarter of the work
 LAYERS = ("opening", "disc", "pupil", "lashes", "glints")
 VERDICTS = ("no eye", "open", "closed")
 
@@ -36,7 +46,8 @@ def finder_input(picture: Picture) -> Array:
 def segmenter_input(picture: Picture) -> Array:
     """Root brightness, which opens up dark irises, standardised over the middle of the crop. Channels first."""
     planes = np.stack([cv2.LUT(plane, _ROOT) for plane in cv2.split(picture)])
-    middle = planes[:, 24:-24:2, 24:-24:2]
+    margin, stride = len(picture) * 3 // 16, len(picture) // COARSE.size
+    middle = planes[:, margin:-margin:stride, margin:-margin:stride]
     return (planes - middle.mean()) / (middle.std() + 0.2)
 
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from iris_desktop.segmentation.faces import pair_eyes
 from iris_desktop.segmentation.geometry import Circle
-from iris_desktop.segmentation.outline import Outline
-from iris_desktop.segmentation.reading import CLOSE_RADIUS
+from iris_desktop.segmentation.outline import CLOSE_RADIUS, Outline
 
 SURE_EYE = 0.9  # a network's belief that makes a new eye
 EYE_SPACING = 3.0  # limbus radii within which there is no second eye
@@ -29,20 +28,18 @@ def dwarfed(circle: Circle, others: Sequence[Circle]) -> bool:
 def real_eyes(limbi: Sequence[Circle], outlines: Sequence[Outline | None]) -> list[bool]:
     """Which of these can be eyes, given the rest. A closed or lost eye has no outline.
 
-    The segmenter can take a whole eye socket for an iris, but the landmarker then finds the true eye inside it.
+    A segmenter can take a whole eye socket or a smile for an iris. The landmarker does not, and finds the true eyes.
     """
     sure = [outline.limbus for outline in outlines if outline and _is_sure(outline)]
-    sockets = [
-        not (outline and outline.landmarks) and any(_within_socket(eye, limbus) for eye in sure)
+    face_parts = [
+        not (outline and outline.landmarks) and _is_face_part(limbus, sure)
         for limbus, outline in zip(limbi, outlines, strict=True)
     ]
-    others = [
-        limbus for limbus, outline, socket in zip(limbi, outlines, sockets, strict=True) if outline and not socket
-    ]
+    others = [limbus for limbus, outline, part in zip(limbi, outlines, face_parts, strict=True) if outline and not part]
     strays = _strays(limbi, sure) if faces_among(sure) else []
     return [
-        not (socket or limbus in strays or dwarfed(limbus, others))
-        for limbus, socket in zip(limbi, sockets, strict=True)
+        not (part or limbus in strays or dwarfed(limbus, others))
+        for limbus, part in zip(limbi, face_parts, strict=True)
     ]
 
 
@@ -56,23 +53,32 @@ def _is_sure(outline: Outline) -> bool:
     return outline.landmarks is not None and outline.landmarks.open > SURE_EYE
 
 
-def _within_socket(eye: Circle, socket: Circle) -> bool:
-    return DWARFED < socket.r / eye.r < FACE_REACH[0] and eye.distance(socket) < socket.r
+def _is_face_part(circle: Circle, sure: Sequence[Circle]) -> bool:
+    """Whether this surrounds a sure eye, or lies on the face of two, while it would dwarf them."""
+    dwarfs = [eye for eye in sure if DWARFED <= circle.r / eye.r < FACE_REACH[0]]
+    if any(eye.distance(circle) < circle.r for eye in dwarfs):
+        return True
+    return any(_within_face(circle, face) for face in faces_among(sure) if any(eye in dwarfs for eye in face))
 
 
 def faces_among(known: Sequence[Circle]) -> list[tuple[Circle, Circle]]:
     return [(known[face[0]], known[face[1]]) for face in pair_eyes(known) if len(face) == 2]
 
 
+def _within_face(circle: Circle, face: tuple[Circle, Circle]) -> bool:
+    first, second = face
+    across = np.array([second.x - first.x, second.y - first.y]) / first.distance(second)
+    offset = np.array([2 * circle.x - first.x - second.x, 2 * circle.y - first.y - second.y]) / (first.r + second.r)
+    sideways, down = offset @ across, offset @ (-across[1], across[0])
+    return bool(abs(sideways) < FACE_REACH[0] and -FACE_REACH[1] < down < FACE_REACH[2])
+
+
 def _on_a_face(circle: Circle, known: Sequence[Circle]) -> bool:
     """A face has two eyes, so anything else on it is a nostril or the corner of a mouth, unless it is another face."""
-    for first, second in faces_among(known):
-        across = np.array([second.x - first.x, second.y - first.y]) / first.distance(second)
-        offset = np.array([2 * circle.x - first.x - second.x, 2 * circle.y - first.y - second.y]) / (first.r + second.r)
-        sideways, down = offset @ across, offset @ (-across[1], across[0])
-        if circle in (first, second):
+    for face in faces_among(known):
+        if circle in face:
             return False
-        if abs(sideways) < FACE_REACH[0] and -FACE_REACH[1] < down < FACE_REACH[2] and circle.r < DWARFED * first.r:
+        if _within_face(circle, face) and circle.r < DWARFED * face[0].r:
             return True
     return False
 

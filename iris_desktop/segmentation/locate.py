@@ -9,9 +9,9 @@ from iris_desktop.segmentation.face_finder import propose_faces
 from iris_desktop.segmentation.finder import Sweep, propose, sweeps
 from iris_desktop.segmentation.geometry import Circle
 from iris_desktop.segmentation.layout import SURE_EYE, dwarfed, faces_among, off_faces, real_eyes, taken
-from iris_desktop.segmentation.outline import TYPICAL_PUPIL_RATIO, Outline, read_outline
+from iris_desktop.segmentation.outline import CLOSE_RADIUS, TYPICAL_PUPIL_RATIO, Outline, read_outline
 from iris_desktop.segmentation.pyramid import Pyramid
-from iris_desktop.segmentation.reading import CLOSE_RADIUS, read_eye, with_landmarks
+from iris_desktop.segmentation.reading import read_eye, with_landmarks
 
 MIN_RADIUS = 8.0  # pixels, of an iris found with no face around it
 SURE_FACE = 2.0  # the face finder's logit from which one clear eye is enough
@@ -46,7 +46,7 @@ def _glint_in(small: Circle, pupil: Circle) -> bool:
 
 
 def worth_sweeping(sweep: Sweep, known: Sequence[Circle]) -> bool:
-    if any(sweep.largest_radius < min(NEARER * first.r, 2 * CLOSE_RADIUS) for first, _ in faces_among(known)):
+    if any(sweep.handover_radius < min(NEARER * first.r, 2 * CLOSE_RADIUS) for first, _ in faces_among(known)):
         return False
     return all(sweep.largest_radius * SIZE_RANGE > circle.r for circle in known)
 
@@ -115,7 +115,7 @@ def eyes_in_sweep(
         if taken(proposal.circle, others):
             witness(Rejection(proposal.circle, Objection.TAKEN))
             continue
-        outline = read_outline(pyramid, proposal.circle)
+        outline = read_outline(pyramid, proposal.circle, doubtful=True)
         objection = _objection_to_outline(outline, others)
         if objection is None:
             found = [*rivals, outline]

@@ -6,18 +6,18 @@ import cv2
 import numpy as np
 
 from iris_desktop.arrays import Array, Mask
-from iris_desktop.segmentation.outline import Outline
+from iris_desktop.segmentation.outline import CLOSE_RADIUS, Outline
 from iris_desktop.segmentation.pyramid import Region
 from iris_desktop.segmentation.texture import is_coloured
 
 # The next six balance lash, hair and glint pixels caught against clean iris kept, on rendered eyes; and were checked
 # on overlays of the real colour sets.
-SMOOTH_LASH_LOGIT = 0.25  # needed where the picture shows no strand, and a shadow is as likely
+SMOOTH_LASH_LOGIT = 0.8  # needed where the picture shows no strand, and a shadow is as likely
 STRAND_LASH_LOGIT = -3.5  # needed on a clear strand
 STRAND = (0.7, 2.0)  # times the iris's mean fine detail, over which a line goes from no strand to a clear one
 SURE_GLINT_LOGIT = -1.0
-FRINGE_GLINT_LOGIT = -3.0  # needed near a sure glint; by itself, so faint a response is mostly a pale iris's pattern
-FRINGE = 4  # pixels of the crop that count as near
+FRINGE_GLINT_LOGIT = -3.3  # needed near a sure glint; by itself, so faint a response is mostly a pale iris's pattern
+FRINGE = 1 / 32  # of the crop's side, which counts as near
 GREY_LASH_LOGIT = 0.25  # in infrared, lashes are plain to the network, and seeking strands only costs matches
 LIMBUS_LOGIT = 3.0  # the disc's logit is nearer zero than this along the limbus, whose dark ring is no strand
 COLOUR_STEP = 8  # pixels of the crop between those that are read to tell colour from grey; 256 are plenty
@@ -56,6 +56,8 @@ def _strands(outline: Outline) -> Array:
 def _lashes(outline: Outline) -> Array:
     """Positive on lashes and hair. The network knows roughly where they lie, and the picture shows each strand."""
     logits = _smoothed(outline.layers["lashes"])
+    if outline.limbus.r < CLOSE_RADIUS:
+        return logits - SMOOTH_LASH_LOGIT
     if not is_coloured(outline.crop.pixels[::COLOUR_STEP, ::COLOUR_STEP]):
         return logits - GREY_LASH_LOGIT
     needed = SMOOTH_LASH_LOGIT + (STRAND_LASH_LOGIT - SMOOTH_LASH_LOGIT) * _strands(outline)
@@ -65,7 +67,8 @@ def _lashes(outline: Outline) -> Array:
 def _glints(outline: Outline) -> Array:
     """Positive on sure glints and their fringes."""
     logits = _smoothed(outline.layers["glints"])
-    nearby_peak = cv2.dilate(logits, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * FRINGE + 1,) * 2))
+    reach = round(FRINGE * len(logits))
+    nearby_peak = cv2.dilate(logits, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * reach + 1,) * 2))
     return np.minimum(logits - FRINGE_GLINT_LOGIT, nearby_peak - SURE_GLINT_LOGIT)
 
 

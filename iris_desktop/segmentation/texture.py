@@ -70,13 +70,15 @@ def texture_of(iris: Unwrapped, coloured: bool, sclera: float) -> Texture:
 
 def is_coloured(pixels: Picture) -> bool:
     """False if the picture is grey or has one tint all over, as an infrared camera's often does."""
-    sparse = pixels[:: 1 + len(pixels) // 48, :: 1 + pixels.shape[1] // 48].reshape(-1, 3).astype(np.float32)
-    unclipped = sparse[sparse.max(1) < 250]
-    if len(unclipped) < 10:
+    sparse = pixels[:: 1 + len(pixels) // 48, :: 1 + pixels.shape[1] // 48]
+    channels = sparse.transpose(2, 0, 1).astype(np.float32, order="C").reshape(3, -1)
+    unclipped = channels.compress(channels.max(0) < 250, axis=1)
+    if unclipped.shape[1] < 10:
         return False
-    grey = unclipped.mean(1, keepdims=True)
-    tints = np.hstack([np.ones_like(grey), grey])
-    departures = unclipped - tints @ np.linalg.lstsq(tints, unclipped)[0]
+    unclipped -= unclipped.mean(1, keepdims=True)
+    grey = unclipped.mean(0)
+    tint = unclipped @ grey / (grey @ grey + 1e-6)
+    departures = unclipped - np.outer(tint, grey)
     return bool(np.abs(departures).mean() > ONE_TINT)
 
 

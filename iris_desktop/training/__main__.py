@@ -12,7 +12,7 @@ import numpy as np
 import torch
 
 from iris_desktop.parallel import cores
-from iris_desktop.segmentation.inputs import CROP_SIZE, LANDMARK_WINDOW, REGION_WINDOW
+from iris_desktop.segmentation.inputs import COARSE, FINE, LANDMARK_WINDOW, REGION_WINDOW, Cut
 from iris_desktop.training.face_networks import Descriptor, FaceFinder, Landmarker
 from iris_desktop.training.faces.photos import load_album
 from iris_desktop.training.faces.samples import Sampler
@@ -34,17 +34,22 @@ class Recipe:
     outputs: tuple[str, ...]
 
 
+def _segmenter(cut: Cut) -> Recipe:
+    return Recipe(
+        Segmenter,
+        lambda folder: partial(segmenter_sample, portraits=load_portraits(folder), cut=cut),
+        24,
+        (cut.size, cut.size),
+        ("layers", "verdict"),
+    )
+
+
 RECIPES = {
     "finder": Recipe(
         Finder, lambda folder: partial(finder_sample, portraits=load_portraits(folder)), 64, None, ("cells",)
     ),
-    "segmenter": Recipe(
-        Segmenter,
-        lambda folder: partial(segmenter_sample, portraits=load_portraits(folder)),
-        24,
-        (CROP_SIZE, CROP_SIZE),
-        ("layers", "verdict"),
-    ),
+    FINE.network: _segmenter(FINE),
+    COARSE.network: _segmenter(COARSE),
     "face-finder": Recipe(FaceFinder, lambda folder: Sampler(load_album(folder)).face, 192, None, ("cells",)),
     "landmarker": Recipe(
         Landmarker,
@@ -74,7 +79,7 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=max(1, cores() - 1), help="processes that draw samples")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument(
-        "--resume", type=Path, help="start from these .pt weights, or from a finder's or the segmenter's .onnx"
+        "--resume", type=Path, help="start from these .pt weights, or from a finder's or a segmenter's .onnx"
     )
     arguments = parser.parse_args()
 

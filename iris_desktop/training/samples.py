@@ -6,12 +6,12 @@ from numpy.random import Generator
 
 from iris_desktop.arrays import Array, Picture
 from iris_desktop.segmentation.inputs import (
-    CROP_RADIUS,
-    CROP_SIZE,
     FINDER_RADII,
     FINDER_STRIDE,
     FINDER_UNIT,
+    FINE,
     LAYERS,
+    Cut,
     finder_input,
     segmenter_input,
 )
@@ -80,23 +80,24 @@ def _shoot(rng: Generator, scene: scenes.Scene, matrix: Array, size: int, radius
     return picture
 
 
-def segmenter_sample(rng: Generator, portraits: list[Portrait]) -> tuple[Array, ...]:
+def segmenter_sample(rng: Generator, portraits: list[Portrait], cut: Cut) -> tuple[Array, ...]:
     """A crop as the network takes it, its maps (0 to 255), how far each map is trusted, and its verdict."""
     slack = rng.choice([0.35, 1.0])  # a settled crop, or the finder's or the last frame's guess
-    radius = CROP_RADIUS * float(np.exp(np.clip(rng.normal(0, 0.2 * slack), -0.45, 0.4)))
+    radius = FINE.radius * float(np.exp(np.clip(rng.normal(0, 0.2 * slack), -0.45, 0.4)))
     if rng.random() < 0.06:
-        radius = CROP_RADIUS * rng.uniform(0.5, 1.6)
-    size = CROP_SIZE + 32
+        radius = FINE.radius * rng.uniform(0.5, 1.6)
+    size = FINE.size + 32
     scene = _any_scene(rng, portraits, size, radius, [0.58, 0.1, 0.08, 0.04, 0.07, 0.04, 0.09])
-    matrix = _placement(rng, size, CROP_SIZE, np.clip(rng.normal(0, 0.28 * slack, 2), -0.65, 0.65) * CROP_RADIUS)
-    picture = _shoot(rng, scene, matrix, CROP_SIZE, radius)
-    maps = np.zeros((len(LAYERS), CROP_SIZE, CROP_SIZE), np.uint8)
+    matrix = _placement(rng, size, FINE.size, np.clip(rng.normal(0, 0.28 * slack, 2), -0.65, 0.65) * FINE.radius)
+    picture = _shoot(rng, scene, matrix, FINE.size, radius)
+    maps = np.zeros((len(LAYERS), FINE.size, FINE.size), np.uint8)
     if scene.maps is not None:
         for target, layer in zip(maps, cv2.split(scene.maps), strict=True):
             target[:] = cv2.warpAffine(
-                to_picture(layer), matrix, (CROP_SIZE, CROP_SIZE), borderMode=cv2.BORDER_REPLICATE
+                to_picture(layer), matrix, (FINE.size, FINE.size), borderMode=cv2.BORDER_REPLICATE
             )
-    return segmenter_input(picture), maps, np.array(scene.trust, np.float32), np.array(scene.verdict)
+    picture, *layers = (cv2.resize(one, (cut.size, cut.size), interpolation=cv2.INTER_AREA) for one in (picture, *maps))
+    return segmenter_input(picture), np.stack(layers), np.array(scene.trust, np.float32), np.array(scene.verdict)
 
 
 def finder_sample(rng: Generator, portraits: list[Portrait]) -> tuple[Array, ...]:

@@ -7,6 +7,7 @@ import pytest
 from iris_desktop.pipeline.view import view_still
 from iris_desktop.segmentation import tracker
 from iris_desktop.segmentation.geometry import Circle
+from iris_desktop.segmentation.inputs import COARSE, FINE
 from iris_desktop.segmentation.operator_only import segment_by_operator
 from iris_desktop.synthetic.anatomy import Pose
 from iris_desktop.synthetic.face import EYE_OFFSET, Stance, film
@@ -40,6 +41,22 @@ def test_the_nearest_of_several_faces_is_the_subject():
     view = view_still(np.vstack([far, photo(1)]))
     assert [len(eyes) for eyes in view.faces] == [2, 2]
     assert all(one.eye.limbus.y > 400 for one in view.subject)
+
+
+@pytest.mark.parametrize(("far", "near"), [(10, 32), (15, 47), (22, 54)])
+def test_a_near_eye_with_no_face_around_it_comes_before_a_whole_face(far, near):
+    picture = film(face(2), Stance(900, 300, far), (1280, 720))
+    lone = film(face(1), Stance(140 + EYE_OFFSET * near, 100, near), (280, 200))
+    picture[400:600, :280] = lone
+    nearest, behind = view_still(picture).faces
+    assert nearest[0].eye.limbus.error(Circle(140, 500, near)) < 0.1 * near
+    assert len(behind) == 2
+
+
+@pytest.mark.parametrize(("radius", "cut"), [(15, COARSE), (21, FINE), (80, FINE)])
+def test_an_iris_is_read_coarsely_only_where_that_loses_no_pixels(radius, cut):
+    (sighting, *_) = view_still(film(face(1), Stance(320 + EYE_OFFSET * radius, 240, radius), (640, 480))).eyes
+    assert len(sighting.eye.trace.outline.crop.pixels) == cut.size
 
 
 def test_a_tilted_head_is_found():

@@ -104,10 +104,10 @@ def test_a_vivid_yellow_or_green_iris_is_found(colour):
 
 
 @pytest.mark.parametrize(
-    ("lightness", "hair", "floor"), [(DARK, (0.35, 0.48, 0.6), 0.8), (BLUE, (0.04, 0.05, 0.06), 0.5)]
+    ("lightness", "hair", "floor"), [(DARK, (0.35, 0.48, 0.6), 0.8), (BLUE, (0.04, 0.05, 0.06), 0.55)]
 )
 def test_hair_that_stands_out_from_the_iris_is_masked(lightness, hair, floor):
-    """Thin dark hair is much like a blue iris's own fibres, and only about half of it is caught."""
+    """Thin dark hair is much like a blue iris's own fibres, and little over half of it is caught."""
     shots = [_shoot(rng, anatomy, Pose(), np.array(hair)) for rng, anatomy in _people(30, lightness)]
     found = [shot for shot in shots if shot.eye]
     print(f"hair: {len(found)} of {len(shots)} found, {_masked(found):.1%} masked, {_kept(found):.1%} of the rest kept")

@@ -8,7 +8,7 @@ import pytest
 
 from iris_desktop.segmentation import models
 from iris_desktop.segmentation.geometry import circle_of
-from iris_desktop.segmentation.inputs import CROP_SIZE
+from iris_desktop.segmentation.inputs import COARSE, FINE
 from iris_desktop.training.portraits import MarkedEye, Portrait, halvings, is_held_out
 from iris_desktop.training.samples import finder_sample, segmenter_sample
 
@@ -29,10 +29,13 @@ def test_portraits_numbered_3_or_7_are_left_out():
     ]
 
 
-def test_a_rendered_samples_pupil_lies_inside_its_iris(portraits):
+@pytest.mark.parametrize("cut", [FINE, COARSE])
+def test_a_rendered_samples_pupil_lies_inside_its_iris(portraits, cut):
     rng = np.random.default_rng(0)
-    rendered = [maps for _, maps, trust, _ in (segmenter_sample(rng, portraits) for _ in range(60)) if trust.all()]
+    samples = [segmenter_sample(rng, portraits, cut) for _ in range(60)]
+    rendered = [maps for _, maps, trust, _ in samples if trust.all()]
     assert len(rendered) > 20
+    assert all(picture.shape[1:] == maps.shape[1:] == (cut.size, cut.size) for picture, maps, _, _ in samples)
     for maps in rendered:
         disc, pupil = (circle_of(maps[at] / np.float32(255)) for at in (1, 2))
         assert pupil.distance(disc) + pupil.r < disc.r
@@ -54,11 +57,11 @@ def test_a_trained_network_exports_to_what_opencv_runs(portraits, tmp_path):
 
     network, rng = Segmenter(), np.random.default_rng(0)
     cv2.setNumThreads(1)
-    with closing(Pool(partial(segmenter_sample, portraits=portraits), workers=1, seed=0)) as pool:
+    with closing(Pool(partial(segmenter_sample, portraits=portraits, cut=FINE), workers=1, seed=0)) as pool:
         fit([network], pool, minutes=0.05, batch=2)
-    export(network, (CROP_SIZE, CROP_SIZE), ["layers", "verdict"], tmp_path / "net.onnx")
+    export(network, (FINE.size, FINE.size), ["layers", "verdict"], tmp_path / "net.onnx")
     planes, loaded = (
-        segmenter_sample(rng, portraits)[0][None],
+        segmenter_sample(rng, portraits, FINE)[0][None],
         cv2.dnn.readNetFromONNX(str(tmp_path / "net.onnx")),
     )
     loaded.setInput(planes)
@@ -71,7 +74,9 @@ def test_training_resumes_from_exactly_the_shipped_network(portraits, name, outp
     from iris_desktop.training.networks import Finder, Segmenter
     from iris_desktop.training.resuming import load_exported
 
-    network, draw = (Segmenter(), segmenter_sample) if name == "segmenter" else (Finder(), finder_sample)
+    network, draw = (
+        (Segmenter(), partial(segmenter_sample, cut=FINE)) if name == "segmenter" else (Finder(), finder_sample)
+    )
     rng = np.random.default_rng(0)
     pictures = torch.from_numpy(np.stack([draw(rng, portraits)[0] for _ in range(9)]))
     load_exported(network, Path(__file__).parents[2] / "resources" / f"{name}.onnx", pictures[1:])
