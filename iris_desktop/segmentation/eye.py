@@ -77,9 +77,13 @@ class Eye:
 
     @cached_property
     def sclera_level(self) -> float:
-        """The mean grey level of the white of the eye; zero if none shows."""
+        """The grey level of the white of the eye; zero if none shows.
+
+        It is the upper quartile. Shadow in the opening would lower a mean, and so pass a dark iris off as underexposed.
+        """
         grey = cv2.cvtColor(self.region.pixels, cv2.COLOR_BGR2GRAY)
-        return cv2.mean(grey, (self.occlusion.clear & ~self.disc).view(np.uint8))[0]
+        counts = np.bincount(grey[self.occlusion.clear & ~self.disc], minlength=1).cumsum()
+        return float(np.searchsorted(counts, 0.75 * counts[-1]))
 
     @cached_property
     def texture(self) -> Texture:

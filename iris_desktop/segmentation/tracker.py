@@ -17,6 +17,7 @@ from iris_desktop.segmentation.reading import read_eye, with_landmarks
 
 STILL_OPEN = 0.15  # belief that keeps an eye of unchanged size; low enough to follow a glance into the corner
 STILL_SKETCHED = 0.4  # the same for the landmarker, which is as sure of an eye wherever it looks
+SAME_SIZE = 0.8  # share of its radius to which an iris may seem to shrink between two readings
 MISSING_SECONDS = 0.4  # how long a track outlives its eye
 CLOSED_SECONDS = 1.5
 QUICK_RADIUS = 30  # pixels; with no eye in view, irises this large are looked for in every frame
@@ -43,6 +44,13 @@ class Track:
             x, y = self.orbit.x + limbus.x - self.limbus.x, self.orbit.y + limbus.y - self.limbus.y
             self.orbit = replace(self.orbit, x=x, y=y)
         self.limbus, self.opened, self.seen = limbus, time, time
+
+    def is_closed(self, outline: Outline, pyramid: Pyramid) -> bool:
+        """Going by a new reading of its place."""
+        if self.closed and outline.open > 0.5 and outline.limbus.r < SAME_SIZE * self.limbus.r:
+            return True  # the sliver between lids that are parting, which would drag the track off the iris
+        # Noise alone can tip the networks' verdict on a squint in a photo, which must not pass for a blink.
+        return outline.shut and not (self.anchor and self.anchor.resembles(pyramid, self.limbus))
 
     def with_steady_side(self, outline: Outline) -> Outline:
         """An eye seen alone can look like the other eye when it glances aside."""
@@ -96,12 +104,12 @@ class Tracker:
 
     def _follow(self, track: Track, pyramid: Pyramid, time: float) -> None:
         outline = read_eye(pyramid, track.orbit, track.limbus) if track.orbit else read_outline(pyramid, track.limbus)
-        # Noise alone can tip the networks' verdict on a squint in a photo, which must not pass for a blink.
-        track.outline = None
-        track.closed = outline.shut and not (track.anchor and track.anchor.resembles(pyramid, track.limbus))
+        track.outline, track.closed = None, track.is_closed(outline, pyramid)
         older = [other.limbus for other in self._tracks if other.outline and other.id < track.id]
         needed = STILL_SKETCHED if outline.sketched else STILL_OPEN
-        needed = max(needed, outline.closed) if 0.8 < outline.limbus.r / track.limbus.r < 1.25 else SURE_EYE
+        needed = (
+            max(needed, outline.closed) if SAME_SIZE < outline.limbus.r / track.limbus.r < 1 / SAME_SIZE else SURE_EYE
+        )
         big_enough = outline.landmarks is not None or outline.limbus.r >= MIN_RADIUS
         if track.closed:
             track.seen = time
