@@ -40,9 +40,9 @@ def _rejection(outline: Outline, objection: Objection) -> Rejection:
     return Rejection(outline.limbus, objection, outline.open)
 
 
-def _glint_in(small: Circle, pupil: Circle) -> bool:
-    """A ring light mirrored in a pupil looks like a tiny eye, and must give way to the eye around it."""
-    return small.r < 0.6 * pupil.r and small.distance(pupil) < pupil.r
+def _inside(small: Circle, large: Circle) -> bool:
+    """A ring light in a pupil, or a pupil in its iris, can pass for an eye, and must give way to the eye around it."""
+    return small.r < 0.6 * large.r and small.distance(large) < large.r
 
 
 def worth_sweeping(sweep: Sweep, known: Sequence[Circle]) -> bool:
@@ -110,7 +110,7 @@ def eyes_in_sweep(
     rejections = 0
     for proposal in propose(sweep):
         pupil = proposal.circle.scaled(TYPICAL_PUPIL_RATIO)
-        rivals = [outline for outline in found if not _glint_in(outline.limbus, pupil)]
+        rivals = [outline for outline in found if not _inside(outline.limbus, pupil)]
         others = [*known, *(outline.limbus for outline in rivals)]
         if taken(proposal.circle, others):
             witness(Rejection(proposal.circle, Objection.TAKEN))
@@ -134,6 +134,9 @@ def locate_eyes(pyramid: Pyramid, witness: Witness = _unheard) -> list[Outline]:
     coarsest, *finer = sweeps(pyramid)
     close = eyes_in_sweep(pyramid, coarsest, [], witness)
     found = eyes_in_faces(pyramid, [], witness, suspected=[outline.limbus for outline in close])
+    confirmed = [outline.limbus for outline in close if outline.landmarks]
+    apart = [not any(_inside(outline.limbus, eye) for eye in confirmed) for outline in found]
+    found = _sifted(found, apart, Objection.TAKEN, witness)
     in_faces = [outline.limbus for outline in found]
     close = _sifted(close, off_faces(close, in_faces), Objection.ON_A_FACE, witness)
     found += [outline for outline in close if not taken(outline.limbus, in_faces)]

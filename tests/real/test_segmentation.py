@@ -47,19 +47,20 @@ def test_casia_interval_circles_and_masks():
     def measure(row):
         pupil, limbus, *lids = (Circle(*circle) for circle in np.array(row[1:], float).reshape(4, 3).tolist())
         if not (eyes := _eyes(folder("casia-interval") / row[0])):
-            return False, 0, 100
+            return False, 0, 0, 100
         eye, (ys, xs) = eyes[0], np.ogrid[:280, :320]
         in_pupil, *inside = (np.hypot(xs - circle.x, ys - circle.y) < circle.r for circle in (pupil, limbus, *lids))
         ours = eye.in_picture(eye.ring & ~eye.occlusion.lids, in_pupil.shape)
         right = max(eye.pupil.error(pupil), eye.limbus.error(limbus)) < 0.15 * limbus.r
-        return right, overlap(ours, np.all(inside, 0) & ~in_pupil), doubt(eye)
+        reference = np.all(inside, 0) & ~in_pupil
+        return right, overlap(ours, reference), overlap(eye.in_picture(eye.mask, ours.shape), reference), doubt(eye)
 
     present = [row for row in rows if row and (folder("casia-interval") / row[0]).exists()]
     measured = np.array(list(in_order(measure, present)))
-    right, iou, _ = measured.mean(0)
-    correlation = spearmanr(measured[:, 1], measured[:, 2]).statistic
+    right, iou = measured[:, :2].mean(0)
+    correlation = spearmanr(measured[:, 2], measured[:, 3]).statistic
     print(f"casia-interval, {len(present)} labelled: circles right on {right:.1%}, mean mask IoU {iou:.3f}")
-    print(f"  rank correlation of doubt with IoU {correlation:.2f}")
+    print(f"  rank correlation of doubt with the finished mask's IoU {correlation:.2f}")
     assert right >= 0.95
     assert correlation < -0.6
     assert iou >= 0.9

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -78,3 +79,13 @@ def test_a_face_whose_iris_is_too_small_is_usable_by_its_region():
 
 def test_every_reason_has_an_instruction():
     assert {limit.reason for limit in LIMITS} <= INSTRUCTION_FOR.keys()
+
+
+def test_shadow_on_part_of_the_sclera_does_not_make_a_dark_iris_seem_underexposed():
+    eye = view_still(cv2.merge([eye_photo(2)[..., 2]] * 3)).eyes[0].eye
+    pixels = eye.region.pixels.copy()
+    left = np.arange(pixels.shape[1]) < pixels.shape[1] // 2
+    pixels[~eye.disc & left] //= 5
+    shaded = replace(eye, region=replace(eye.region, pixels=pixels))
+    assert shaded.sclera_level == pytest.approx(eye.sclera_level, rel=0.1)
+    assert shaded.texture.level == pytest.approx(eye.texture.level, rel=0.1)
