@@ -18,6 +18,7 @@ QUIET_SHARE = 0.3
 DARK_BLUE = 60  # level of an iris's blue channel, under which a reflection of 30 levels can outshine it
 DARK_TO_LIGHT = (65, 105)  # grey levels over which that risk fades
 WELL_LIT_SCLERA = 190  # grey level
+INFRARED_IRIS = 0.4  # of the sclera's level; real ones show over 0.5, and dark irises in visible light under 0.3
 FAINT = 0.5  # grey levels, under which a pattern has no colour to speak of
 ONE_TINT = 1.0  # grey levels by which a picture in one tint departs from it, on average
 DETAIL, SURROUND = (9, 7), (41, 7)  # columns and rows; coarse enough that compression has kept the colour
@@ -57,7 +58,7 @@ def texture_of(iris: Unwrapped, coloured: bool, sclera: float) -> Texture:
     quiet = mask & (cv2.dilate(loudness, np.ones((3, 3))) <= LOUDNESS_LIMIT * np.partition(levels, rank)[rank])
     relief, rank = _relief(grey, quiet), int(0.2 * levels.size)
     level = float(np.partition(grey[mask], rank)[rank])
-    if not coloured and level < sclera < WELL_LIT_SCLERA:
+    if not coloured and INFRARED_IRIS * sclera < level < sclera < WELL_LIT_SCLERA:
         level *= WELL_LIT_SCLERA / sclera  # in infrared a dim iris is underexposed, and not dark
     return Texture(
         relief=relief,

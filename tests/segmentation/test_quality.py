@@ -7,6 +7,8 @@ import pytest
 from iris_desktop.messages import INSTRUCTION_FOR
 from iris_desktop.pipeline.view import view_still
 from iris_desktop.segmentation.quality import LIMITS
+from iris_desktop.segmentation.texture import texture_of
+from iris_desktop.segmentation.unwrap import Unwrapped
 from iris_desktop.synthetic.acting import close_up
 from iris_desktop.synthetic.anatomy import Glint, Pose
 from iris_desktop.synthetic.face import EYE_OFFSET, Stance, film, random_face
@@ -79,6 +81,12 @@ def test_a_face_whose_iris_is_too_small_is_usable_by_its_region():
 
 def test_every_reason_has_an_instruction():
     assert {limit.reason for limit in LIMITS} <= INSTRUCTION_FOR.keys()
+
+
+@pytest.mark.parametrize(("iris", "level"), [(31, 31), (75, 114)], ids=["dark iris", "infrared"])
+def test_a_dim_grey_picture_is_taken_for_underexposed_only_if_its_iris_is_as_pale_as_in_infrared(iris, level):
+    unwrapped = Unwrapped(np.full((64, 512, 3), iris, np.uint8), np.ones((64, 512), bool))
+    assert texture_of(unwrapped, coloured=False, sclera=125).level == pytest.approx(level, abs=1)
 
 
 def test_shadow_on_part_of_the_sclera_does_not_make_a_dark_iris_seem_underexposed():
