@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 from PIL import Image
@@ -27,7 +27,7 @@ from iris_desktop.workflows.shots import RefusedError, Shot
 
 __all__ = ["Decision", "IrisError", "Person", "Recogniser", "RefusedError", "Sighting", "compare", "segment"]
 
-Input: TypeAlias = str | Path | Array | Image.Image  # an array is grey or blue-green-red
+type Input = str | Path | Array | Image.Image  # an array is grey or blue-green-red
 
 
 def _plain(source: Input) -> from_files.Input:

@@ -4,10 +4,10 @@ Coordinates are pixels of the upright picture, x to the right and y down, with p
 Angles are radians from the +x axis towards +y.
 """
 
-from typing import Any, TypeAlias
+from typing import Any
 
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
-Picture: TypeAlias = NDArray[Any]  # height x width x 3, uint8, blue-green-red
-Mask: TypeAlias = NDArray[Any]  # height x width, bool
+type Array = NDArray[Any]
+type Picture = NDArray[Any]  # height x width x 3, uint8, blue-green-red
+type Mask = NDArray[Any]  # height x width, bool

@@ -30,10 +30,19 @@ def log_folder() -> Path:
     return platformdirs.user_log_path(APPLICATION, appauthor=False)
 
 
+def is_absent(path: Path) -> bool:
+    """Raises OSError where it cannot tell. `Path.exists` would take a file in a forbidden folder for none."""
+    try:
+        path.stat()
+    except FileNotFoundError, NotADirectoryError:
+        return True
+    return False
+
+
 def check_replaceable(path: Path, kind: str, is_own: Callable[[IO[bytes]], bool]) -> None:
     """Pass if nothing would be lost at `path`: it is absent, empty, or of the `kind` that `is_own` recognises."""
     try:
-        if not path.exists():
+        if is_absent(path):
             return
         if path.is_file():
             with path.open("rb") as file:

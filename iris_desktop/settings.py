@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import msgspec
+lazy from filelock import FileLock, Timeout  # it imports asyncio, which start-up need not wait for
 
 from iris_desktop.errors import IrisError
-from iris_desktop.files import config_folder, replacing
+from iris_desktop.files import config_folder, is_absent, replacing
 
 Strictness = Literal["standard", "strict", "strictest"]
 Theme = Literal["system", "light", "dark"]
@@ -79,10 +80,8 @@ class Settings:
     @classmethod
     def load(cls) -> Self:
         path = settings_file()
-        if not path.exists():
-            return cls()
         try:
-            return msgspec.convert(json.loads(path.read_bytes()), cls)
+            return cls() if is_absent(path) else msgspec.convert(json.loads(path.read_bytes()), cls)
         except (OSError, ValueError, msgspec.ValidationError) as error:
             raise SettingsError(f"The settings in {path} cannot be read ({error}). Mend or delete the file.") from error
 
@@ -102,7 +101,7 @@ class Settings:
         return hmac.compare_digest(_pin_digest(pin, bytes.fromhex(salt)), digest)
 
 
-Change = Callable[[Settings], Settings]
+type Change = Callable[[Settings], Settings]
 
 
 def setting(**values: object) -> Change:
@@ -112,8 +111,6 @@ def setting(**values: object) -> Change:
 
 def change_settings(change: Change) -> Settings:
     """Read the file, apply the change and write the result, while no other process can. Gives what was saved."""
-    from filelock import FileLock, Timeout  # it imports asyncio, which start-up need not wait for
-
     path = settings_file()
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -19,7 +19,7 @@ from typing import Any
 import cv2
 
 from iris_desktop.errors import IrisError
-from iris_desktop.parallel import Item, Result, ahead_of_reader, in_order, worker_count
+from iris_desktop.parallel import in_order, worker_count
 
 MIN_FILES = 50  # for each process; fewer are read on threads in the time that it takes to start
 AHEAD = 32  # jobs for each process, which keep it busy while their reader writes to a gallery
@@ -65,15 +65,16 @@ def _run(work: bytes, item: object) -> bytes:
     return file.getvalue()
 
 
-def _submit(pool: ProcessPoolExecutor, work: bytes, item: object) -> Future[bytes]:
-    """This may start a worker, which inherits the blocked signal, and so cannot be interrupted while it loads."""
-    if not hasattr(signal, "pthread_sigmask"):  # Windows
-        return pool.submit(_run, work, item)
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        return pool.submit(_run, work, item)
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+class _Pool(ProcessPoolExecutor):
+    def submit[Result](self, work: Callable[..., Result], /, *arguments: Any, **options: Any) -> Future[Result]:
+        """This may start a worker, which inherits the blocked signal, and so cannot be interrupted while it loads."""
+        if not hasattr(signal, "pthread_sigmask"):  # Windows
+            return super().submit(work, *arguments, **options)
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            return super().submit(work, *arguments, **options)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager
@@ -86,7 +87,7 @@ def processes_for(files: int) -> Iterator[None]:
     if count < 2:
         yield
         return
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
+    pool = _Pool(count, multiprocessing.get_context("spawn"), _start_worker)
     token = _pool.set(pool)
     try:
         yield
@@ -97,14 +98,14 @@ def processes_for(files: int) -> Iterator[None]:
         pool.shutdown(cancel_futures=True)
 
 
-def in_workers(work: Callable[[Item], Result], items: Sequence[Item]) -> Generator[Result, None, None]:
+def in_workers[Item, Result](work: Callable[[Item], Result], items: Sequence[Item]) -> Generator[Result]:
     """`in_order`, for work, items and results that can be pickled. The work must change nothing but files."""
     pool = _pool.get()
     if pool is None:
         yield from in_order(work, items)
         return
-    submit = partial(_submit, pool, pickle.dumps(work, pickle.HIGHEST_PROTOCOL))
-    for outcome in ahead_of_reader(submit, items, AHEAD * worker_count(len(items))):
+    run = partial(_run, pickle.dumps(work, pickle.HIGHEST_PROTOCOL))
+    for outcome in pool.map(run, items, buffersize=AHEAD * worker_count(len(items))):
         result, error = pickle.loads(outcome)
         if error:
             raise error

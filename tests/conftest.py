@@ -1,6 +1,8 @@
+import errno
 import os
 import random
 import threading
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -50,3 +52,19 @@ def gallery_cache(tmp_path):
 
     with Gallery(tmp_path / "gallery.db", create=True) as gallery:
         yield GalleryCache(gallery)
+
+
+@pytest.fixture
+def forbid(monkeypatch):
+    """Makes a folder one that this user may not enter. Permissions would not stop root."""
+    stat = os.stat
+
+    def forbid(folder):
+        def guarded(path, **options):
+            if isinstance(path, str | Path) and Path(folder) in Path(path).parents:
+                raise PermissionError(errno.EACCES, "Permission denied")
+            return stat(path, **options)
+
+        monkeypatch.setattr(os, "stat", guarded)
+
+    return forbid

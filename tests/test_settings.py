@@ -34,6 +34,13 @@ def test_bad_settings_are_named_and_not_replaced(content, cause):
     assert settings_file().read_text() == content
 
 
+def test_settings_in_a_forbidden_folder_do_not_give_way_to_the_defaults(forbid):
+    change_settings(setting(strictness="strict"))
+    forbid(settings_file().parent)
+    with pytest.raises(SettingsError, match="Permission denied"):
+        Settings.load()
+
+
 def test_a_file_of_the_first_release_is_read_whole():
     saved = {
         "strictness": "strict",

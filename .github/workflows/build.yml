@@ -21,8 +21,6 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: astral-sh/setup-uv@v6
-        with:
-          python-version: "3.11"
       - if: runner.os == 'Linux'
         run: .ci/run
       - if: runner.os != 'Linux'
@@ -50,8 +48,6 @@ jobs:
             qemu-system-x86 cpio kmod v4l-utils gcc make libelf1
       - uses: actions/checkout@v4
       - uses: astral-sh/setup-uv@v6
-        with:
-          python-version: "3.11"
       - run: tests/drivers/run
 
   lower-bounds:

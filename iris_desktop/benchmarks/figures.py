@@ -9,7 +9,6 @@ import numpy as np
 import psutil
 
 from iris_desktop.arrays import Array
-from iris_desktop.progress import T
 
 MEGABYTE = 2**20
 # CPU time is what other work on the machine disturbs least. Windows counts it only in steps of 16 ms.
@@ -26,7 +25,7 @@ class Figure:
         return f"{self.value:10.2f} {self.unit:<6} {self.name}"
 
 
-def times(work: Callable[[T], object], items: Iterable[T], clock: Callable[[], float] = WORK_CLOCK) -> Array:
+def times[T](work: Callable[[T], object], items: Iterable[T], clock: Callable[[], float] = WORK_CLOCK) -> Array:
     """Milliseconds for each item."""
     taken = []
     for item in items:
@@ -36,7 +35,7 @@ def times(work: Callable[[T], object], items: Iterable[T], clock: Callable[[], f
     return np.array(taken)
 
 
-def median_time(
+def median_time[T](
     name: str, work: Callable[[T], object], items: Iterable[T], clock: Callable[[], float] = WORK_CLOCK
 ) -> Figure:
     return Figure(name, float(np.median(times(work, items, clock))), "ms")

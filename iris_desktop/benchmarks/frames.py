@@ -44,7 +44,7 @@ CLIP_FRAMES = 8 * inputs.RATE
 ENROLMENT_FRAME = 20 * inputs.RATE  # beyond the clip, and between blinks
 WARM_UP = 3  # frames, in which both programs load their networks
 
-Step = Callable[[Frame], bool]  # does one frame's work, and says whether it found what it should
+type Step = Callable[[Frame], bool]  # does one frame's work, and says whether it found what it should
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class _Timing:
     milliseconds: Array  # for each frame
     found: Array
 
-    def figures(self, name: str, found: str, theirs: "_Timing | None" = None) -> Iterator[Figure]:
+    def figures(self, name: str, found: str, theirs: _Timing | None = None) -> Iterator[Figure]:
         yield Figure(f"{name}: frames with {found}", 100 * float(self.found[WARM_UP:].mean()), "%")
         for word, average in (("median", np.median), ("mean", np.mean)):
             taken = float(average(self.milliseconds[WARM_UP:]))

@@ -18,7 +18,7 @@ from iris_desktop.segmentation.pyramid import Pyramid
 from iris_desktop.synthetic.acting import cooperating
 from iris_desktop.synthetic.face import Face, film, random_face
 
-Size = tuple[int, int]
+type Size = tuple[int, int]
 GRAIN = 2.0  # grey levels of noise on a portrait, so that no two frames are the same
 
 

@@ -16,6 +16,7 @@ import cv2
 
 from iris_desktop.benchmarks.figures import Figure
 from iris_desktop.parallel import cores
+lazy from iris_desktop.benchmarks import inputs
 
 DEFAULT_GROUPS = ("frames", "stages", "search", "gallery", "upkeep", "start", "cores", "paper", "window")
 AT_A_DESK, CLOSE_UP, NOBODY = "a face at a desk", "a close face", "nobody"  # what the window is timed on
@@ -87,8 +88,6 @@ def _search(options: Options) -> Iterator[Figure]:
 
 
 def _window(scratch: Path, seconds: float, scene: str) -> list[Figure]:
-    from iris_desktop.benchmarks import inputs
-
     gallery = scratch / "desk.db"
     if not gallery.exists():
         _apart("search.fill", str(gallery), 1000 * inputs.SAMPLES_EACH)

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import chain, islice
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
 
 import av
 import cv2
@@ -25,7 +25,7 @@ _NOTHING_ELSE = {"protocol_whitelist": "none"}
 _HOLDS_FRAMES_BACK = Capabilities.delay | Capabilities.frame_threads
 _NO_FRAMES = "The video is damaged, or holds no frames."
 
-_Packet: TypeAlias = "av.Packet[av.VideoStream]"
+type _Packet = av.Packet[av.VideoStream]
 
 
 @contextmanager
@@ -33,12 +33,12 @@ def _opened(path: str) -> Iterator[tuple[BinaryIO, InputContainer, av.VideoStrea
     try:
         with (
             open(path, "rb") as file,
-            av.open(file, "r", options=_NOTHING_ELSE, metadata_errors="replace") as container,
+            av.open(file, "r", options=_NOTHING_ELSE) as container,
         ):
             stream = container.streams.best("video")
             if not isinstance(stream, av.VideoStream):
                 raise SourceError("The file holds no video.")
-            if stream.codec_context is None:
+            if stream.cctx is None:
                 raise SourceError("The video's codec is not supported. Export it as H.264.")
             yield file, container, stream
     except (av.FFmpegError, OSError) as error:
@@ -49,7 +49,7 @@ class _Decoder:
     """One pass through an open file. A damaged frame is passed over, and reported at the end."""
 
     def __init__(self, file: BinaryIO, container: InputContainer, stream: av.VideoStream) -> None:
-        self._file, self._container, self._codec = file, container, stream.codec_context
+        self._file, self._container, self._codec = file, container, stream.cctx
         self._damaged = self._last_is_partial = self.began = False
         self.packets = self._demuxed(stream)
 
@@ -81,13 +81,13 @@ class FfmpegReader:
     def __init__(self, path: str) -> None:
         self._path, self._reformatter = path, VideoReformatter()
         with _opened(path) as (_, container, stream):
-            if stream.width * stream.height > MAX_PIXELS:
+            if stream.cctx.width * stream.cctx.height > MAX_PIXELS:
                 raise SourceError(f"The video's frames are over the limit of {MAX_PIXELS // 10**6} megapixels.")
             self.rate = float(stream.average_rate or stream.guessed_rate or NOMINAL_RATE)
             self._pixel_shape = stream.sample_aspect_ratio or Fraction(1)
             # An AVI file times its frames in the order of decoding, which may not be the order of showing.
-            self._timed = not (container.format.name == "avi" and stream.codec_context.has_b_frames)
-            codec = stream.codec_context.codec
+            self._timed = not (container.format.name == "avi" and stream.cctx.has_b_frames)
+            codec = stream.cctx.codec
             self._skippable = codec.intra_only and not codec.capabilities & _HOLDS_FRAMES_BACK  # as Motion JPEG
 
     @cached_property
@@ -99,7 +99,7 @@ class FfmpegReader:
     def __len__(self) -> int:
         return len(self._stamps)
 
-    def frames(self, start: int = 0) -> Generator[StoredFrame, None, None]:
+    def frames(self, start: int = 0) -> Generator[StoredFrame]:
         if self._skippable and not start:
             yield from self._undecoded()
             return
@@ -107,7 +107,7 @@ class FfmpegReader:
             for frame in frames:
                 yield StoredFrame(frame.time if self._timed else None, partial(self._picture, frame))
 
-    def _undecoded(self) -> Generator[StoredFrame, None, None]:
+    def _undecoded(self) -> Generator[StoredFrame]:
         """Each frame is decoded only if its picture is wanted. The next sound one stands in for a damaged one."""
         with _opened(self._path) as opened:
             decoder, empty = _Decoder(*opened), True
@@ -127,7 +127,7 @@ class FfmpegReader:
             if empty:
                 raise SourceError(_NO_FRAMES)
 
-    def _frames_from(self, start: int) -> Generator[av.VideoFrame, None, None]:
+    def _frames_from(self, start: int) -> Generator[av.VideoFrame]:
         if (stamp := self._stamp_of(start)) is not None:
             with closing(self._decoded(seek_to=stamp)) as frames:
                 landed = next((frame for frame in frames if frame.pts is None or frame.pts >= stamp), None)
@@ -147,10 +147,10 @@ class FfmpegReader:
         shown = sorted(stamp for stamp in self._stamps if stamp is not None and stamp >= first)
         return shown[index] if index < len(shown) else None
 
-    def _decoded(self, seek_to: int | None = None) -> Generator[av.VideoFrame, None, None]:
+    def _decoded(self, seek_to: int | None = None) -> Generator[av.VideoFrame]:
         """Every frame that can be decoded, and then an error if any were lost."""
         with _opened(self._path) as (file, container, stream):
-            stream.thread_type = "AUTO"
+            stream.cctx.thread_type = "AUTO"
             if seek_to is not None:
                 container.seek(seek_to, stream=stream)
             decoder = _Decoder(file, container, stream)

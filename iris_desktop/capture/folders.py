@@ -38,4 +38,4 @@ def walk(root: str, suffixes: Collection[str]) -> Iterator[str]:
 
 
 def _may_be_a_lost_folder(entry: os.DirEntry[str]) -> bool:
-    return entry.is_symlink() and not os.path.exists(entry) and not Path(entry).suffix  # noqa: PTH110  # never raises
+    return entry.is_symlink() and not Path(entry).exists() and not Path(entry).suffix

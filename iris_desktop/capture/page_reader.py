@@ -39,7 +39,7 @@ class PageReader:
     def __len__(self) -> int:
         return len(self._record or self._pages)
 
-    def frames(self, start: int = 0) -> Generator[StoredFrame, None, None]:
+    def frames(self, start: int = 0) -> Generator[StoredFrame]:
         if self._record:
             yield from (StoredFrame(None, partial(from_representation, stored)) for stored in self._record[start:])
             return

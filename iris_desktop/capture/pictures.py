@@ -69,7 +69,7 @@ def check_file(path: str | Path) -> None:
         if not stat.S_ISREG(status.st_mode):
             raise SourceError("This is a device or a pipe, not a file.")
         open(path, "rb").close()
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         raise SourceError("The link leads nowhere." if Path(path).is_symlink() else "No such file.") from None
     except OSError as error:
         raise SourceError(

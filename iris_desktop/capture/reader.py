@@ -23,5 +23,5 @@ class Reader(Protocol):
     def __len__(self) -> int:
         """The number of frames."""
 
-    def frames(self, start: int = 0) -> Generator[StoredFrame, None, None]:
+    def frames(self, start: int = 0) -> Generator[StoredFrame]:
         """The frames from this one on. The file is open until the generator is closed."""

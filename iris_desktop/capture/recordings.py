@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+lazy import av
+
 from iris_desktop.arrays import Picture
 from iris_desktop.capture.page_reader import PageReader
 from iris_desktop.capture.pictures import PICTURE_SUFFIXES, check_file, read_picture
 from iris_desktop.capture.reader import Reader, StoredFrame
 from iris_desktop.capture.source import Kind, SourceError
 from iris_desktop.files import replacing
+lazy from iris_desktop.capture.ffmpeg_reader import FfmpegReader  # PyAV is slow to import, and a camera needs none
 
 STILL_SECONDS = 2.0  # how long each picture of a folder is shown
 CLIP_FORMATS = {".mkv": "matroska", ".avi": "avi"}
@@ -29,8 +32,6 @@ def _read_stamps(video: Path) -> list[float]:
 
 def write_clip(path: Path, pictures: Iterable[Picture], times: Sequence[float]) -> None:
     """A lossless video at an even rate. Its formats round times, so the true ones go in a file beside it."""
-    import av
-
     container_format = CLIP_FORMATS.get(path.suffix.lower())
     if not container_format:
         raise SourceError(f"Cannot write a clip to {path}. Its name must end in .mkv or .avi.")
@@ -38,10 +39,10 @@ def write_clip(path: Path, pictures: Iterable[Picture], times: Sequence[float]) 
     try:
         with replacing(path) as file, av.open(file, "w", container_format) as container:
             stream = container.add_stream("ffv1", rate)
-            stream.pix_fmt = "bgr0"
+            stream.cctx.pix_fmt = "bgr0"
             for index, picture in enumerate(pictures):
                 if not index:
-                    stream.height, stream.width = picture.shape[:2]
+                    stream.cctx.height, stream.cctx.width = picture.shape[:2]
                 container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "bgr24")))
             container.mux(stream.encode())
         with replacing(_stamps_file(path)) as file:
@@ -53,8 +54,6 @@ def write_clip(path: Path, pictures: Iterable[Picture], times: Sequence[float]) 
 def _reader_of(path: str) -> Reader:
     if Path(path).suffix.lower() in PICTURE_SUFFIXES:
         return PageReader(path)
-    from iris_desktop.capture.ffmpeg_reader import FfmpegReader  # PyAV is slow to import, and a camera needs none
-
     return FfmpegReader(path)
 
 

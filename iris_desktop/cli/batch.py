@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import TypeVar
 
 from iris_desktop.capture.pictures import is_video
 from iris_desktop.capture.source import SourceError
@@ -14,22 +13,21 @@ from iris_desktop.debugging.references import References
 from iris_desktop.parallel import in_order
 from iris_desktop.workers import in_workers
 
-Result = TypeVar("Result")
-Work = Callable[[str], Iterable[Result]]  # on one file
+type Work[Result] = Callable[[str], Iterable[Result]]  # on one file
 
 
 def masks_in(folder: Path | None, files: Sequence[str], iris_class: str | None) -> References | None:
     return References(folder, files, class_named(iris_class) if iris_class else None) if folder else None
 
 
-def _attempt(work: Work[Result], file: str) -> list[Result] | SourceError:
+def _attempt[Result](work: Work[Result], file: str) -> list[Result] | SourceError:
     try:
         return list(work(file))
     except SourceError as error:
         return error
 
 
-def each_result(
+def each_result[Result](
     files: Sequence[str], work: Work[Result], console: Console, for_stills: Work[Result] | None = None
 ) -> Iterator[tuple[str, Result]]:
     """Results in the files' order. Stills are read on every core; a video's results come as they are made.

@@ -7,9 +7,10 @@ import os
 import sys
 from collections.abc import Iterable, Mapping
 
+lazy from tqdm import tqdm
+
 from iris_desktop.errors import IrisError
 from iris_desktop.plain_text import one_line
-from iris_desktop.progress import T
 
 DONE, REFUSED, ERROR = 0, 1, 2
 PASSPHRASE_VARIABLE = "IRIS_DESKTOP_PASSPHRASE"
@@ -48,13 +49,11 @@ class Console:
         else:
             self.note(f"{'iris-desktop' if file is None else file}: {error}")
 
-    def progress(self, items: Iterable[T], total: int | None, label: str) -> Iterable[T]:
+    def progress[T](self, items: Iterable[T], total: int | None, label: str) -> Iterable[T]:
         """A bar appears once the work has taken a moment; less often if standard error is a log."""
         if total == 1:
             yield from items
             return
-        from tqdm import tqdm
-
         self._bars += 1
         try:
             yield from tqdm(

@@ -11,6 +11,16 @@ from iris_desktop.cli import system
 from iris_desktop.cli.console import DONE, REFUSED, Console
 from iris_desktop.errors import IrisError
 from iris_desktop.settings import Settings, change_settings
+lazy from iris_desktop.capture.camera import Camera
+lazy from iris_desktop.capture.choose import choose_source
+lazy from iris_desktop.capture.demo import demo_cast, portrait
+lazy from iris_desktop.cli.opening import open_gallery
+lazy from iris_desktop.gallery.records import MissingGalleryError
+lazy from iris_desktop.live.camera_check import SECONDS, check_source
+lazy from iris_desktop.matching.iris_rules import same_iris
+lazy from iris_desktop.pipeline.view import view_still
+lazy from iris_desktop.workflows.gallery_cache import GalleryCache
+lazy from iris_desktop.workflows.repair import find_problems
 
 
 def version(arguments: Namespace, console: Console) -> None:
@@ -24,10 +34,6 @@ def _libraries(arguments: Namespace, console: Console) -> str:
 
 
 def _pipeline(arguments: Namespace, console: Console) -> str:
-    from iris_desktop.capture.demo import demo_cast, portrait
-    from iris_desktop.matching.iris_rules import same_iris
-    from iris_desktop.pipeline.view import view_still
-
     codes = [sighting.code for sighting in view_still(portrait(demo_cast()[0][1])).legible]
     if len(codes) != 2 or same_iris(codes[0], codes).tolist() != [True, False]:
         raise IrisError("A rendered face's eyes were not told apart. Reinstall Iris Desktop.")
@@ -35,11 +41,6 @@ def _pipeline(arguments: Namespace, console: Console) -> str:
 
 
 def _gallery(arguments: Namespace, console: Console) -> str:
-    from iris_desktop.cli.opening import open_gallery
-    from iris_desktop.gallery.records import MissingGalleryError
-    from iris_desktop.workflows.gallery_cache import GalleryCache
-    from iris_desktop.workflows.repair import find_problems
-
     try:
         with open_gallery(arguments, console) as gallery:
             cache = GalleryCache(gallery, Settings.load().strictness)
@@ -54,10 +55,6 @@ def _gallery(arguments: Namespace, console: Console) -> str:
 
 
 def _camera(arguments: Namespace, console: Console) -> str:
-    from iris_desktop.capture.camera import Camera
-    from iris_desktop.capture.choose import choose_source
-    from iris_desktop.live.camera_check import SECONDS, check_source
-
     settings = Settings.load()
     source = choose_source(arguments.source or "", settings.camera_controls, settings.camera)
     with closing(source):

@@ -24,7 +24,7 @@ from iris_desktop.workflows.guest_list import read_guest_list
 from iris_desktop.workflows.people import name_before_paths
 from iris_desktop.workflows.shots import RefusedError, Shot
 
-Outcome = list[Shot] | RefusedError
+type Outcome = list[Shot] | RefusedError
 FATAL = {Reason.SEVERAL_FACES}  # this refuses the person, not only the file
 
 

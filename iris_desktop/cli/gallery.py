@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 from iris_desktop.cli.console import DONE, REFUSED, Console
 from iris_desktop.cli.opening import open_gallery
@@ -12,15 +11,14 @@ from iris_desktop.gallery.backup import Backup, write_backup
 from iris_desktop.gallery.database import is_shared
 from iris_desktop.gallery.store import Gallery
 from iris_desktop.settings import Settings
+lazy from iris_desktop.workflows.enrolled_twice import merge_people
+lazy from iris_desktop.workflows.gallery_cache import GalleryCache
+lazy from iris_desktop.workflows.repair import repair_gallery, restore_backup
 
-if TYPE_CHECKING:
-    from iris_desktop.workflows.gallery_cache import GalleryCache
 
-
-def _cache(gallery: Gallery) -> "GalleryCache":
+def _cache(gallery: Gallery) -> GalleryCache:
     """For the commands that compare or rebuild templates. The others start faster without OpenCV."""
     check_libraries(OPENCV)
-    from iris_desktop.workflows.gallery_cache import GalleryCache
 
     return GalleryCache(gallery, Settings.load().strictness)
 
@@ -28,8 +26,6 @@ def _cache(gallery: Gallery) -> "GalleryCache":
 def merge(arguments: Namespace, console: Console) -> None:
     with open_gallery(arguments, console) as gallery:
         cache = _cache(gallery)
-        from iris_desktop.workflows.enrolled_twice import merge_people
-
         cache.rebuild(console.progress)
         other = gallery.find(arguments.other)
         kept = merge_people(cache, gallery.find(arguments.kept).id, other.id)
@@ -48,8 +44,6 @@ def restore(arguments: Namespace, console: Console) -> None:
     checked = Backup(arguments.file, console.passphrase("the backup"))
     with open_gallery(arguments, console, create=True) as gallery:
         cache = _cache(gallery)
-        from iris_desktop.workflows.repair import restore_backup
-
         report = restore_backup(cache, checked, console.progress)
     record = {
         "file": str(arguments.file),
@@ -63,8 +57,6 @@ def restore(arguments: Namespace, console: Console) -> None:
 def repair(arguments: Namespace, console: Console) -> None:
     with open_gallery(arguments, console) as gallery:
         cache = _cache(gallery)
-        from iris_desktop.workflows.repair import repair_gallery
-
         report = repair_gallery(cache, console.progress)
     record = {"found": report.found.counts(), "damaged": report.remaining.counts()}
     console.say_lines(record, report.lines(), REFUSED if report.remaining else DONE)

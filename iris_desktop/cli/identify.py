@@ -18,7 +18,7 @@ from iris_desktop.workflows.from_files import decisions
 from iris_desktop.workflows.outcome import Decision
 from iris_desktop.workflows.ranking import Ranker
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 MATCHERS = {None: None, IRIS_CODE.name: Evidence.IRIS, EYE_REGION.name: Evidence.EYE_REGION}  # by --method
 

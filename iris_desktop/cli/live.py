@@ -6,22 +6,22 @@ from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from queue import SimpleQueue
-from typing import TYPE_CHECKING
 
 from iris_desktop.cli.console import DONE, PASSPHRASE_VARIABLE, REFUSED, Console
 from iris_desktop.errors import IrisError
 from iris_desktop.settings import Settings, change_settings, setting
-
-if TYPE_CHECKING:
-    from iris_desktop.live.launch import Launch
-    from iris_desktop.live.state import State
+lazy from iris_desktop.cli.opening import cache_of, claimed_id
+lazy from iris_desktop.cli.system import check_display
+lazy from iris_desktop.live.controls import Controls
+lazy from iris_desktop.live.launch import Launch, running_station
+lazy from iris_desktop.live.state import State
+lazy from iris_desktop.reporting.events import Announcer, decision_record, describe_decision, describe_event
+lazy from iris_desktop.ui import app
 
 MAX_TIMEOUT = 86_400  # seconds
 
 
-def _launch(arguments: Namespace) -> "Launch":
-    from iris_desktop.live.launch import Launch
-
+def _launch(arguments: Namespace) -> Launch:
     if arguments.demo and (arguments.source or arguments.gallery):
         raise IrisError("--demo has its own people and gallery, so it takes neither --source nor --gallery.")
     passphrase = os.environ.get(PASSPHRASE_VARIABLE) or None
@@ -35,14 +35,12 @@ def _launch(arguments: Namespace) -> "Launch":
     )
 
 
-def _printer(console: Console) -> Callable[["State"], None]:
-    from iris_desktop.reporting.events import Announcer, describe_event
-
+def _printer(console: Console) -> Callable[[State], None]:
     announcer = Announcer()
     fault: IrisError | None = None
     log_error = ""
 
-    def report(state: "State") -> None:
+    def report(state: State) -> None:
         nonlocal fault, log_error
         found = state.fault or state.gallery.error
         if found or state.analysis:  # a blank state, such as the last, is no sign of recovery
@@ -57,18 +55,12 @@ def _printer(console: Console) -> Callable[["State"], None]:
 
 
 def window(arguments: Namespace, console: Console) -> None:
-    from iris_desktop.cli.system import check_display
-
     check_display()
-    from iris_desktop.ui.app import run
-
-    run(_launch(arguments), _printer(console) if arguments.json else None)
+    app.run(_launch(arguments), _printer(console) if arguments.json else None)
 
 
-def _unattended(arguments: Namespace, console: Console) -> tuple["Launch", Settings, str | None]:
+def _unattended(arguments: Namespace, console: Console) -> tuple[Launch, Settings, str | None]:
     """What `watch` and `verify` run with, the last being the claim."""
-    from iris_desktop.cli.opening import cache_of, claimed_id
-
     launch, settings = replace(_launch(arguments), headless=True), Settings.load()
     settings = replace(settings, strictness=arguments.strictness or settings.strictness)
     if launch.demo:
@@ -78,14 +70,9 @@ def _unattended(arguments: Namespace, console: Console) -> tuple["Launch", Setti
 
 
 def verify(arguments: Namespace, console: Console) -> None:
-    from iris_desktop.cli.system import check_display
-
     if not 0 < arguments.timeout <= MAX_TIMEOUT:
         raise IrisError(f"--timeout is more than 0 and at most {MAX_TIMEOUT:,} seconds.")
     check_display()
-    from iris_desktop.reporting.events import decision_record, describe_decision
-    from iris_desktop.ui import app
-
     verification = app.verify(*_unattended(arguments, console), arguments.timeout)
     if verification.error:
         raise verification.error
@@ -94,10 +81,6 @@ def verify(arguments: Namespace, console: Console) -> None:
 
 
 def watch(arguments: Namespace, console: Console) -> None:
-    from iris_desktop.live.controls import Controls
-    from iris_desktop.live.launch import running_station
-    from iris_desktop.live.state import State
-
     launch, settings, claim = _unattended(arguments, console)
     settings = replace(settings, challenge=False)  # there is no screen to show a dot on
     states: SimpleQueue[State | None] = SimpleQueue()

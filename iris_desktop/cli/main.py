@@ -13,6 +13,7 @@ from iris_desktop.cli.console import ERROR, Console
 from iris_desktop.cli.parser import build_parser
 from iris_desktop.cli.system import OPENCV, check_libraries
 from iris_desktop.errors import IrisError
+lazy from iris_desktop.logs import report_crash
 
 
 class _Terminated(KeyboardInterrupt):
@@ -84,7 +85,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return ERROR
     except Exception as error:
-        from iris_desktop.logs import report_crash
-
         console.fail(IrisError(report_crash(error)))
         return ERROR

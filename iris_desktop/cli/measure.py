@@ -12,6 +12,7 @@ from iris_desktop.evaluation.pjatkin import pjatkin_report
 from iris_desktop.evaluation.report import evaluation_report
 from iris_desktop.evaluation.sarhan import sarhan_report
 from iris_desktop.workers import processes_for
+lazy from iris_desktop.benchmarks.suite import Options, hardware, run_benchmarks
 
 
 def _report(arguments: Namespace, console: Console) -> Report:
@@ -36,8 +37,6 @@ def evaluate(arguments: Namespace, console: Console) -> None:
 
 
 def bench(arguments: Namespace, console: Console) -> None:
-    from iris_desktop.benchmarks.suite import Options, hardware, run_benchmarks
-
     console.say({"hardware": hardware()}, hardware())
     options = Options(**{option.name: getattr(arguments, option.name) for option in fields(Options)})
     for figure in run_benchmarks(arguments.only, options):

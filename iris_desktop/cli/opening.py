@@ -5,16 +5,13 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from iris_desktop.cli.console import PASSPHRASE_VARIABLE, Console
 from iris_desktop.gallery.records import GalleryError, LockedGalleryError, is_stand_in
 from iris_desktop.gallery.retention import prune_log
 from iris_desktop.gallery.store import Gallery
 from iris_desktop.settings import Settings
-
-if TYPE_CHECKING:
-    from iris_desktop.workflows.gallery_cache import GalleryCache
+lazy from iris_desktop.workflows.gallery_cache import GalleryCache, open_cache
 
 
 def open_gallery(arguments: Namespace, console: Console, create: bool = False, prune: bool = True) -> Gallery:
@@ -34,9 +31,7 @@ def _unlocked(arguments: Namespace, console: Console, create: bool) -> Gallery:
 
 
 @contextmanager
-def cache_of(arguments: Namespace, console: Console, create: bool = False) -> Iterator["GalleryCache"]:
-    from iris_desktop.workflows.gallery_cache import open_cache
-
+def cache_of(arguments: Namespace, console: Console, create: bool = False) -> Iterator[GalleryCache]:
     strictness = arguments.strictness or Settings.load().strictness
     with open_gallery(arguments, console, create) as gallery:
         cache = open_cache(gallery, strictness, console.progress)
@@ -45,7 +40,7 @@ def cache_of(arguments: Namespace, console: Console, create: bool = False) -> It
         yield cache
 
 
-def claimed_id(arguments: Namespace, cache: "GalleryCache") -> str | None:
+def claimed_id(arguments: Namespace, cache: GalleryCache) -> str | None:
     """The gallery's own id for whomever --claim names. An empty claim is an error, never a claim of nobody."""
     if arguments.claim is None:
         return None

@@ -14,7 +14,7 @@ from iris_desktop.segmentation.mask import Occlusion
 from iris_desktop.segmentation.placing import placed_eye
 from iris_desktop.segmentation.pyramid import Region
 
-Outlines = tuple[Circle, Circle]  # pupil and limbus
+type Outlines = tuple[Circle, Circle]  # pupil and limbus
 
 MIN_RADIUS = 3.0  # pixels, of a limbus that is placed
 
@@ -106,17 +106,17 @@ class Annotation:
     mask: Mask
 
     @classmethod
-    def of(cls, view: View) -> "Annotation":
+    def of(cls, view: View) -> Annotation:
         return cls(view, whole_mask(view))
 
     @classmethod
-    def given(cls, view: View, mask: Mask, outlines: Sequence[Outlines] | None) -> "Annotation":
+    def given(cls, view: View, mask: Mask, outlines: Sequence[Outlines] | None) -> Annotation:
         """A segmented picture under a mask from elsewhere, and under outlines if those came with it."""
         view = _with_eyes_under(view, mask) if outlines is None else _with_outlines(view, outlines)
         return cls._masking(view, mask)
 
     @classmethod
-    def _masking(cls, view: View, mask: Mask) -> "Annotation":
+    def _masking(cls, view: View, mask: Mask) -> Annotation:
         for sighting in view.eyes:
             if (eye := _under(sighting.eye, mask)) is not sighting.eye:
                 view = _with_eye(view, sighting.track, eye)
@@ -136,7 +136,7 @@ class Annotation:
             _mark(mask, sighting.eye, sighting.eye.ring, False)
         return mask
 
-    def painted(self, start: Circle, end: Circle, iris: bool) -> "Annotation":
+    def painted(self, start: Circle, end: Circle, iris: bool) -> Annotation:
         """With a stroke of a round brush marked as usable iris, or as not. It may cross a limbus, but no pupil."""
         ends = (round(start.x), round(start.y)), (round(end.x), round(end.y))
         mask = cv2.line(self.mask.astype(np.uint8), *ends, int(iris), max(1, round(2 * end.r))).view(bool)
@@ -144,7 +144,7 @@ class Annotation:
             _mark(mask, eye, eye.disc & ~eye.ring, False)
         return self._masking(self.view, mask)
 
-    def reshaped(self, sighting: Sighting, pupil: Circle, limbus: Circle) -> "Annotation":
+    def reshaped(self, sighting: Sighting, pupil: Circle, limbus: Circle) -> Annotation:
         """The mask follows the ring. What was hidden stays hidden, and what was painted beyond the ring stays iris."""
         mask, moved = self.mask.copy(), _moved(self.view, sighting.eye, pupil, limbus)
         _mark(mask, sighting.eye, sighting.eye.ring, False)
@@ -152,7 +152,7 @@ class Annotation:
         _mark(mask, moved, moved.mask, True)
         return self._masking(_with_eye(self.view, sighting.track, moved), mask)
 
-    def with_eye_at(self, limbus: Circle) -> "Annotation":
+    def with_eye_at(self, limbus: Circle) -> Annotation:
         """The new eye has the highest track, and replaces any whose centre it covers."""
         cleared = self
         for sighting in self.view.eyes:
@@ -163,7 +163,7 @@ class Annotation:
         _mark(mask, placed.eye, placed.eye.mask, True)
         return self._masking(view, mask)
 
-    def without(self, sighting: Sighting) -> "Annotation":
+    def without(self, sighting: Sighting) -> Annotation:
         mask, others = self.mask.copy(), _only(self.view, {one.track for one in self.view.eyes} - {sighting.track})
         _mark(mask, sighting.eye, np.ones_like(sighting.eye.ring), False)
         return Annotation(others, mask | whole_mask(others))

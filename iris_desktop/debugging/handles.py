@@ -7,7 +7,7 @@ from math import atan2, cos, dist, pi, sin
 from iris_desktop.debugging.annotation import Outlines
 from iris_desktop.segmentation.geometry import Circle, Ellipse
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 MIN_AXIS = 1.5  # pixels, from the centre
 MAX_ASPECT = 2.0  # an eye turned by 60 degrees; a `Circle` that is squeezed further is far from an ellipse

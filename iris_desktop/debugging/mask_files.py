@@ -10,7 +10,7 @@ from iris_desktop.arrays import Array, Mask, Picture
 from iris_desktop.capture.pictures import read_picture
 from iris_desktop.capture.source import SourceError
 
-Colour = tuple[int, int, int]  # red, green, blue
+type Colour = tuple[int, int, int]  # red, green, blue
 
 SOLID = np.ones((5, 5), np.uint8)  # a class fills at least this patch somewhere, which the steps of a soft edge do not
 MAX_CLASSES = 16  # a file with more colours than this was smoothed or compressed

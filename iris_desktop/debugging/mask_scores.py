@@ -19,7 +19,7 @@ COLUMNS = ("file", "frame", *SCORES)
 ENCODING = "utf-8-sig"  # spreadsheets need the mark
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
-Scores = dict[str, float | None]
+type Scores = dict[str, float | None]
 
 
 def overlap(mask: Mask, reference: Mask) -> float:

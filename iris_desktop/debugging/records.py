@@ -26,7 +26,7 @@ class StoredEllipse(msgspec.Struct):
     angle: float  # degrees from +x towards +y, of the major axis
 
     @classmethod
-    def of(cls, circle: Circle) -> "StoredEllipse":
+    def of(cls, circle: Circle) -> StoredEllipse:
         ellipse = Ellipse.of(circle)
         return cls(*_rounded((ellipse.x, ellipse.y, 2 * ellipse.along, 2 * ellipse.across, degrees(ellipse.angle))))
 
@@ -39,7 +39,7 @@ class StoredEye(msgspec.Struct):
     limbus_ellipse: StoredEllipse
 
     @classmethod
-    def of(cls, pupil: Circle, limbus: Circle) -> "StoredEye":
+    def of(cls, pupil: Circle, limbus: Circle) -> StoredEye:
         return cls(StoredEllipse.of(pupil), StoredEllipse.of(limbus))
 
 

@@ -16,7 +16,7 @@ from iris_desktop.debugging.records import read_stored
 from iris_desktop.errors import IrisError
 from iris_desktop.pipeline.view import View, view_still
 
-Key = tuple[str, ...]  # subfolders, then a file's name without its suffix
+type Key = tuple[str, ...]  # subfolders, then a file's name without its suffix
 
 
 def _key(*parts: str) -> Key:

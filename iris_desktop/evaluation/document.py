@@ -12,6 +12,7 @@ from threading import Lock
 from typing import Any
 
 import cv2
+lazy from matplotlib.figure import Figure  # slow to import
 
 from iris_desktop.arrays import Picture
 from iris_desktop.errors import IrisError
@@ -72,8 +73,6 @@ class Plot:
             return _figure("svg+xml", self._svg(), self.title)
 
     def _svg(self) -> bytes:
-        from matplotlib.figure import Figure  # slow to import
-
         figure = Figure((5.2, 3.5))
         figure.subplots_adjust(left=0.14, right=0.97, bottom=0.14, top=0.97)  # a fitted layout would draw it twice
         axes = figure.add_subplot(xlabel=self.x_label, ylabel=self.y_label, xscale="log" if self.log_x else "linear")

@@ -23,12 +23,12 @@ class Pairs:
     gallery_eyes: Array
 
     @classmethod
-    def sorted(cls, distances: Array, probe_eyes: Array, gallery_eyes: Array) -> "Pairs":
+    def sorted(cls, distances: Array, probe_eyes: Array, gallery_eyes: Array) -> Pairs:
         distances = np.nan_to_num(distances, nan=np.inf, posinf=np.inf)
         order = np.argsort(distances)
         return cls(distances[order], probe_eyes[order], gallery_eyes[order])
 
-    def thinned(self, most: int) -> "Pairs":
+    def thinned(self, most: int) -> Pairs:
         step = -(-len(self.distances) // most)
         return Pairs(*(values[step // 2 :: step] for values in (self.distances, self.probe_eyes, self.gallery_eyes)))
 

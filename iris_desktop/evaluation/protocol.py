@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from itertools import batched
 from typing import Any
 
 import numpy as np
@@ -156,8 +157,8 @@ def _open_set(trial: _Trial) -> dict[str, Any]:
         if eye % 2 == 0 and not reading.reasons and enrolled.setdefault(eye, row) == row:
             entries += [(f"{row}/{at}", str(eye), codes.templates()) for at, codes in enumerate(reading.face)]
     rows = np.setdiff1d(np.arange(len(trial.eyes)), list(enrolled.values()))
-    faces = [trial.readings[row].face for row in rows]
-    batches = [faces[start : start + FACES_AT_ONCE] for start in range(0, len(faces), FACES_AT_ONCE)]
+    faces = [trial.readings[row].face for row in rows.tolist()]
+    batches = list(batched(faces, FACES_AT_ONCE, strict=False))
     answers = [answer for batch in in_workers(partial(_names, entries), batches) for answer in batch]
     named, by_iris = np.array(answers).reshape(-1, 2).T
     iris_templates = sum(templates[IRIS_CODE.version] is not None for _, _, templates in entries)

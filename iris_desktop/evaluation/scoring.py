@@ -15,7 +15,7 @@ from iris_desktop.workers import in_workers
 MAX_IMPOSTOR_PAIRS, MAX_GENUINE_PAIRS = 4_000_000, 1_000_000  # a larger set's are sampled
 PROBES_AT_ONCE = 128
 
-Templates = Sequence[bytes | None]
+type Templates = Sequence[bytes | None]
 
 
 @dataclass(frozen=True)

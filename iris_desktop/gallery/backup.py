@@ -11,14 +11,13 @@ import struct
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
-from itertools import count
+from itertools import batched, count
 from pathlib import Path
 from typing import IO, Any
 
 from iris_desktop.codes import EventKind
 from iris_desktop.files import check_replaceable, replacing
 from iris_desktop.gallery import schema
-from iris_desktop.gallery.batches import batches
 from iris_desktop.gallery.damage import Damage, find_damage
 from iris_desktop.gallery.edits import Edit
 from iris_desktop.gallery.records import Event, GalleryError, Person, Sample, is_stand_in
@@ -33,7 +32,7 @@ HALF_SALT = 8  # bytes
 MAX_RECORD_BYTES = 2**28
 RECORDS_PER_COMMIT = 20  # few enough that other users of the gallery hardly wait
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 
 @dataclass
@@ -160,7 +159,7 @@ class Backup:
         unused = not gallery.people() and all(event.kind != EventKind.RETENTION_SET for event in gallery.events())
         merger = _Merger(find_damage(gallery, progress))
         records = iter(progress(self._read(), self._length, "Restoring"))
-        for batch in batches(records, RECORDS_PER_COMMIT):
+        for batch in batched(records, RECORDS_PER_COMMIT, strict=False):
             if unused and batch[0]["type"] == "retention":  # first, or the default would prune a longer log
                 set_log_days(gallery, batch[0]["days"])
             with gallery.edit() as edit:

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import sqlalchemy as sql
 from sqlalchemy import Connection
+lazy from alembic import command, config  # slow to import, and seldom needed
 
-from iris_desktop.files import data_folder
+from iris_desktop.files import data_folder, is_absent
 from iris_desktop.gallery import schema
 from iris_desktop.gallery.records import GalleryError, MissingGalleryError
 
@@ -46,7 +47,11 @@ def _sqlite_engine(path: Path) -> sql.Engine:
     def connect() -> sqlite3.Connection:
         # Python's own transaction handling would let an ALTER survive a rollback, so it is off.
         connection = sqlite3.connect(
-            f"{path.absolute().as_uri()}?mode=rw", LOCK_WAIT, isolation_level=None, check_same_thread=False, uri=True
+            f"{path.absolute().as_uri()}?mode=rw",
+            timeout=LOCK_WAIT,
+            isolation_level=None,
+            check_same_thread=False,
+            uri=True,
         )
         # The rollback journal is removed at every commit, so no deleted row outlives its deletion there.
         pragmas = ("secure_delete=ON", "foreign_keys=ON", "synchronous=EXTRA", "temp_store=MEMORY")
@@ -84,7 +89,7 @@ class Database:
         if self.shared:
             try:
                 url = sql.make_url(str(location))
-            except (ValueError, sql.exc.ArgumentError):
+            except ValueError, sql.exc.ArgumentError:
                 raise GalleryError("The gallery's address is not a valid PostgreSQL URL.") from None
             self.name = url.set(query={}).render_as_string(hide_password=True)
             self._engine = _server_engine(url)
@@ -95,7 +100,11 @@ class Database:
         if path.is_dir():
             path /= FILE_NAME
         self.name = str(path)
-        if not path.exists():
+        try:
+            absent = is_absent(path)
+        except OSError as error:
+            raise GalleryError(f"Cannot reach the gallery at {path}: {error.strerror}.") from error
+        if absent:
             if not create:
                 raise self.missing()
             try:
@@ -165,8 +174,6 @@ class Database:
         return "" if sound else f"The file {self.name} is damaged. {self.start_again}"
 
     def migrate(self, connection: Connection) -> None:
-        from alembic import command, config  # slow to import, and seldom needed
-
         if self.shared:
             connection.execute(sql.select(sql.func.pg_advisory_xact_lock(CREATION_LOCK)))
         settings = config.Config(attributes={"connection": connection})

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from itertools import batched
 from typing import Any
 
 from sqlalchemy import ColumnElement, Table, delete, insert, select, update
 
 from iris_desktop.codes import EventKind
-from iris_desktop.gallery.batches import batches
 from iris_desktop.gallery.keys import KeySlot
 from iris_desktop.gallery.records import (
     Event,
@@ -63,7 +63,7 @@ class Edit(Snapshot):
         self.add_people([person])
 
     def add_people(self, new: Iterable[Person]) -> None:
-        for batch in batches(map(checked_person, new), BATCH):
+        for batch in batched(map(checked_person, new), BATCH, strict=False):
             if clashes := References(batch).clashes():
                 raise GalleryError(clashes[0])
             for person in batch:
@@ -102,7 +102,7 @@ class Edit(Snapshot):
     def delete_found(self, found: Iterable[Person]) -> list[Receipt]:
         """Delete people who were read within this edit."""
         receipts = []
-        for batch in batches(found, BATCH):
+        for batch in batched(found, BATCH, strict=False):
             ids = [person.id for person in batch]
             held = self._count_by_person(samples, ids)
             logged = self._count_by_person(events, ids)

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+lazy import keyring
+lazy import keyring.errors
+
 from iris_desktop.files import APPLICATION, config_folder, replacing
 from iris_desktop.gallery.records import GalleryError, LockedGalleryError, new_id
 from iris_desktop.gallery.sealing import KEY_BYTES, Seal, SealError, checked_passphrase, key_from_passphrase
@@ -42,8 +45,6 @@ def file_slot(data_key: bytes) -> KeySlot:
 
 def station_slot(data_key: bytes) -> KeySlot:
     """A slot in the system keychain, or in a file where the system has no keychain. A locked keychain is an error."""
-    import keyring.errors
-
     slot_id, secret = new_id(), os.urandom(KEY_BYTES)
     try:
         keyring.set_password(APPLICATION, slot_id, secret.hex())
@@ -60,8 +61,6 @@ def station_slot(data_key: bytes) -> KeySlot:
 
 
 def _keychain_secret(slot: KeySlot) -> bytes:
-    import keyring
-
     try:
         secret = keyring.get_password(APPLICATION, slot.id)
     except Exception as error:  # as in `station_slot`
@@ -84,7 +83,7 @@ def _unwrap(slot: KeySlot, passphrase: str | None) -> bytes:
         return Seal(secret).open(slot.wrapped, f"key_slots/{slot.id}")
     except OSError as error:
         raise GalleryError(f"its key file {key_file(slot.id)} is missing or unreadable") from error
-    except (SealError, ValueError):
+    except SealError, ValueError:
         wrong = "the passphrase" if slot.kind == "passphrase" else f"the key in the {slot.kind}"
         raise GalleryError(f"{wrong} is wrong") from None
 

@@ -25,7 +25,7 @@ class LogClock:
     believed: datetime
     leapt_to: datetime | None = None  # the first reading after a leap that is still in doubt
 
-    def after_reading(self, now: datetime) -> "LogClock":
+    def after_reading(self, now: datetime) -> LogClock:
         if now - self.believed <= LEAP:
             return LogClock(now)
         if self.leapt_to is None or now < self.leapt_to:

@@ -32,7 +32,7 @@ class Seal:
     def open(self, sealed: bytes, place: str) -> bytes:
         try:
             return self._cipher.decrypt(sealed[:NONCE_BYTES], sealed[NONCE_BYTES:], place.encode())
-        except (InvalidTag, ValueError, TypeError):
+        except InvalidTag, ValueError, TypeError:
             raise SealError(f"{place} fails its integrity check.") from None
 
     def signature(self, value: bytes, purpose: str) -> bytes:

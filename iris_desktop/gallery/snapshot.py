@@ -99,5 +99,5 @@ class Snapshot:
             datetime.fromisoformat(row.time)
             details = self.seal.open_json(row.sealed, f"events/{row.id}")
             return Event(EventKind(row.kind), row.person_id, details, row.time, row.id)
-        except (SealError, TypeError, ValueError):
+        except SealError, TypeError, ValueError:
             return None

@@ -43,6 +43,6 @@ class Controls:
     def need_challenge(self, settings: Settings) -> bool:
         return self.challenge or (settings.challenge and (self.kiosk or self.claim is not None))
 
-    def in_public(self) -> "Controls":
+    def in_public(self) -> Controls:
         """All that outlasts locking the kiosk. A control added later is dropped unless it is named here."""
         return Controls(claim=self.claim, method=self.method, kiosk=self.kiosk)

@@ -6,18 +6,18 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from threading import Event as Signal
 from threading import Thread
-from typing import TYPE_CHECKING
 
 from iris_desktop.errors import IrisError
 from iris_desktop.gallery.records import Event, GalleryError, ReplacedGalleryError
 from iris_desktop.live.state import GalleryStatus
 from iris_desktop.logs import presentable
-from iris_desktop.progress import T
 from iris_desktop.settings import Settings
 from iris_desktop.workflows.gallery_cache import GalleryCache
+lazy from iris_desktop.gallery.database import BRIEF_WAIT
+lazy from iris_desktop.gallery.retention import prune_log
 
-if TYPE_CHECKING:  # SQLAlchemy is slow to import, and the first frame need not wait for it
-    from iris_desktop.gallery.store import Gallery
+# SQLAlchemy is slow to import, and the first frame need not wait for it
+lazy from iris_desktop.gallery.store import Gallery
 
 POLL = 0.5  # seconds
 STALE = 2.0  # seconds without an answer, after which nobody is named
@@ -33,7 +33,7 @@ class GallerySync:
     """Works on its own thread. If that fails, hangs or dies, `status` has an error within `STALE` seconds."""
 
     def __init__(
-        self, settings: Settings, opener: Callable[[], "Gallery"], prepare: Callable[[GalleryCache], None] | None = None
+        self, settings: Settings, opener: Callable[[], Gallery], prepare: Callable[[GalleryCache], None] | None = None
     ) -> None:
         """`opener` is tried until it works. `prepare` runs once, before anyone is identified."""
         self._settings, self._opener, self._prepare = settings, opener, prepare
@@ -107,11 +107,8 @@ class GallerySync:
             self._rebuilding = Thread(target=self._rebuild, args=(cache,), name="rebuild", daemon=True)
             self._rebuilding.start()
 
-    def _keep_log(self, gallery: "Gallery") -> None:
+    def _keep_log(self, gallery: Gallery) -> None:
         """A busy, full or read-only gallery can still name people. The newest lines wait here until it takes them."""
-        from iris_desktop.gallery.database import BRIEF_WAIT
-        from iris_desktop.gallery.retention import prune_log
-
         while self._arriving:
             self._waiting.append(self._arriving.popleft())
         try:
@@ -128,7 +125,7 @@ class GallerySync:
             prune_log(gallery)
             self._pruned_at = time.monotonic()
 
-    def _counted(self, items: Iterable[T], total: int | None, label: str) -> Iterable[T]:
+    def _counted[T](self, items: Iterable[T], total: int | None, label: str) -> Iterable[T]:
         for done, item in enumerate(items):
             if self._stopped.is_set():
                 return

@@ -7,7 +7,6 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import cv2
 
@@ -25,8 +24,8 @@ from iris_desktop.workflows.enrolment import enrol
 from iris_desktop.workflows.gallery_cache import GalleryCache
 from iris_desktop.workflows.shots import shots_in_photo
 
-if TYPE_CHECKING:  # SQLAlchemy is slow to import, and the first frame need not wait for it
-    from iris_desktop.gallery.store import Gallery
+# SQLAlchemy is slow to import, and the first frame need not wait for it
+lazy from iris_desktop.gallery.store import Gallery
 
 
 @dataclass(frozen=True)
@@ -50,10 +49,8 @@ class Launch:
             )
         return source
 
-    def open_gallery(self, scratch: Path | None = None) -> "Gallery":
+    def open_gallery(self, scratch: Path | None = None) -> Gallery:
         """The one named, or a throwaway one in `scratch`."""
-        from iris_desktop.gallery.store import Gallery
-
         if scratch:
             return Gallery(scratch, create=True, throwaway=True)
         gallery = Gallery(self.gallery, create=not self.headless, passphrase=self.passphrase)
@@ -61,7 +58,7 @@ class Launch:
             gallery.remember_key(unattended=True)
         return gallery
 
-    def playing(self, source: str) -> "Launch":
+    def playing(self, source: str) -> Launch:
         return replace(self, source=source, demo=False)
 
 

@@ -24,7 +24,7 @@ from iris_desktop.settings import Strictness
 
 NEAR_MISS = 0.04  # a score that only this share of strangers reach with anyone in the gallery is no sure "no"
 
-Face = Sequence[Codes]  # one or two eyes
+type Face = Sequence[Codes]  # one or two eyes
 
 
 @dataclass(frozen=True)

@@ -2,18 +2,17 @@
 
 from collections.abc import KeysView, Sequence
 from dataclasses import dataclass
-from typing import Generic
 
 import numpy as np
 
 from iris_desktop.arrays import Array
-from iris_desktop.matching.matchers import Code, Matcher, Scores
+from iris_desktop.matching.matchers import Matcher
 
 BLOCK = 4096  # templates; growing by blocks means that nothing is ever copied
 
 
 @dataclass(frozen=True)
-class Candidates(Generic[Code, Scores]):
+class Candidates[Code, Scores]:
     """The templates most like a probe."""
 
     probe: Code
@@ -23,7 +22,7 @@ class Candidates(Generic[Code, Scores]):
     scores: Scores
 
 
-class Index(Generic[Code, Scores]):
+class Index[Code, Scores]:
     """Not safe for threads by itself."""
 
     def __init__(self, matcher: Matcher[Code, Scores]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 
@@ -14,11 +14,8 @@ from iris_desktop.methods.iris_code import IrisCode
 from iris_desktop.segmentation.eye import Eye
 from iris_desktop.segmentation.quality import Quality
 
-Code = TypeVar("Code")
-Scores = TypeVar("Scores", covariant=True)
 
-
-class Matcher(Protocol[Code, Scores]):
+class Matcher[Code, Scores](Protocol):
     version: str  # of its templates; a new one makes galleries rebuild them
     record: np.dtype  # one template
     short_list: int  # templates that a search compares in full
@@ -79,7 +76,7 @@ class Codes:
     def __bool__(self) -> bool:
         return self.iris is not None or self.region is not None
 
-    def mirrored(self) -> "Codes":
+    def mirrored(self) -> Codes:
         """As the picture's mirror image would give them."""
         return Codes(self.iris and self.iris.mirrored(), self.region and self.region.mirrored())
 
@@ -91,6 +88,6 @@ class Codes:
         }
 
     @classmethod
-    def from_templates(cls, templates: Mapping[str, bytes | None]) -> "Codes":
+    def from_templates(cls, templates: Mapping[str, bytes | None]) -> Codes:
         iris, region = templates.get(IRIS.version), templates.get(REGION.version)
         return cls(IRIS.decode(iris) if iris else None, REGION.decode(region) if region else None)

@@ -13,7 +13,7 @@ SKIMS_PER_COMPARISON = 9  # templates skimmed in the time that one is compared i
 # What a station or a program is taken to need. It has the loops compiled from about 20,000 templates.
 USUAL_SEARCHES = 150
 
-Entry = tuple[str, str, Mapping[str, bytes | None]]  # a sample's id, its person's, and its templates by version
+type Entry = tuple[str, str, Mapping[str, bytes | None]]  # a sample's id, its person's, and its templates by version
 
 
 class Register:

@@ -21,7 +21,7 @@ class Method:
     features: Callable[[Eye], Array]  # empty if the eye has none
     distances: Callable[[Array, Array], Array]  # stacked probes and gallery to probes x gallery; lower is more alike
 
-    def __reduce__(self) -> tuple[Callable[[str], "Method"], tuple[str]]:
+    def __reduce__(self) -> tuple[Callable[[str], Method], tuple[str]]:
         """Another process is sent only the name."""
         return _named, (self.name,)
 

@@ -70,13 +70,13 @@ class RegionCode:
     record: Array  # one RECORD, in an array
 
     @classmethod
-    def from_bytes(cls, template: bytes) -> "RegionCode":
+    def from_bytes(cls, template: bytes) -> RegionCode:
         return cls(np.frombuffer(template, RECORD))
 
     def to_bytes(self) -> bytes:
         return self.record.tobytes()
 
-    def mirrored(self) -> "RegionCode":
+    def mirrored(self) -> RegionCode:
         """Left eyes are described mirrored, so only the side changes."""
         record = self.record.copy()
         record["left"] = not self.left

@@ -6,15 +6,12 @@ a covered or blurred iris the same spread of chance agreement as a clear one, so
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from iris_desktop.arrays import Array
 from iris_desktop.methods import kernels
 from iris_desktop.methods.iris_code import COLUMNS, FEW_BITS, RECORD, SECTOR_WIDTH, SECTORS, SHIFTS, TURN, IrisCode
-
-Score = TypeVar("Score", float, Array)
 
 FULL_AGREEMENT = 30.0  # beyond what any code reaches against itself
 
@@ -84,7 +81,7 @@ def agreement(probe: IrisCode, records: Array) -> Agreement:
     )
 
 
-def distance(overall: Score) -> Score:
+def distance[Score: (float, Array)](overall: Score) -> Score:
     """Agreement on the scale of a Hamming distance: near 0.44 for strangers, towards 0 for one eye."""
     return 0.5 * (1 - overall / FULL_AGREEMENT)
 

@@ -44,17 +44,17 @@ class IrisCode:
     def to_bytes(self) -> bytes:
         return np.array((self.bits, self.mask, *(getattr(self, name) for name in _MEASURES)), RECORD).tobytes()
 
-    def mirrored(self) -> "IrisCode":
+    def mirrored(self) -> IrisCode:
         """The columns run the other way from nine o'clock, and the odd phase changes sign."""
         columns = (COLUMNS // 2 - np.arange(COLUMNS)) % COLUMNS
         return replace(self, bits=self.bits[columns] ^ np.uint64(0xFFFF0000FFFF0000), mask=self.mask[columns])
 
     @classmethod
-    def from_record(cls, record: Array) -> "IrisCode":
+    def from_record(cls, record: Array) -> IrisCode:
         return cls(record["bits"].copy(), record["mask"].copy(), *(float(record[name]) for name in _MEASURES))
 
     @classmethod
-    def from_bytes(cls, template: bytes) -> "IrisCode":
+    def from_bytes(cls, template: bytes) -> IrisCode:
         return cls.from_record(np.frombuffer(template, RECORD)[0])
 
 

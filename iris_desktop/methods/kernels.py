@@ -10,6 +10,8 @@ from threading import Lock
 from typing import Any
 
 import numpy as np
+lazy import numba
+lazy from numba.extending import intrinsic, overload
 
 from iris_desktop.arrays import Array
 from iris_desktop.methods.iris_code import SECTOR_WIDTH, SHIFTS
@@ -62,8 +64,6 @@ def _compile() -> None:
     with _compiling:
         if _compiled:
             return
-        import numba
-        from numba.extending import intrinsic, overload
 
         @intrinsic
         def count(_context: Any, _word: Any) -> Any:

@@ -6,6 +6,8 @@ from typing import Any
 import cv2
 import numpy as np
 import pywt
+lazy from sklearn.exceptions import ConvergenceWarning  # half a second to import
+lazy from sklearn.neural_network import MLPClassifier
 
 from iris_desktop.arrays import Array, Picture
 from iris_desktop.methods.iris_code import even_relief
@@ -55,9 +57,6 @@ class Network:
     """One hidden layer and a logistic output per class, trained by back-propagation."""
 
     def __init__(self, features: Array, classes: Array, seed: int = 0, decay: float = 1e-2) -> None:
-        from sklearn.exceptions import ConvergenceWarning  # half a second to import
-        from sklearn.neural_network import MLPClassifier
-
         self.classes = np.unique(classes)
         self._mean, self._scale = features.mean(0), features.std(0).mean() + 1e-9
         # A spare output keeps the targets two-dimensional, and so the outputs logistic, even with one class.

@@ -27,7 +27,7 @@ class Course:
     number: int
 
     @classmethod
-    def drawn(cls) -> "Course":
+    def drawn(cls) -> Course:
         return cls(randbelow(COURSES))
 
     def place(self, elapsed: float) -> tuple[float, float]:

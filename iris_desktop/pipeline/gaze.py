@@ -61,7 +61,7 @@ class GazeTrace:
     travel: Array  # of the head, to the picture's right
 
     @classmethod
-    def of(cls, eyes: Sequence[Sequence[Look]]) -> "GazeTrace":
+    def of(cls, eyes: Sequence[Sequence[Look]]) -> GazeTrace:
         """Each eye is centred by itself, so that losing one for a frame makes no jump."""
         by_time: dict[float, list[Array]] = {}
         for looks in eyes:

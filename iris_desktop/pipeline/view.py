@@ -57,7 +57,7 @@ class Sighting:
     def pdfs(self) -> Array:
         return COLOUR_PDF.features(self.eye)
 
-    def moved(self, right: float, down: float) -> "Sighting":
+    def moved(self, right: float, down: float) -> Sighting:
         """For drawing on a later frame. It keeps all that has been measured."""
         moved = copy(self)
         object.__setattr__(moved, "eye", self.eye.moved(right, down))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from iris_desktop.codes import EventKind
 from iris_desktop.gallery.records import Person
@@ -11,9 +11,7 @@ from iris_desktop.messages import EVENT_KINDS
 from iris_desktop.progress import Progress, silently
 from iris_desktop.reporting.days import Days, local_time
 from iris_desktop.reporting.sheets import Sheet
-
-if TYPE_CHECKING:
-    from iris_desktop.gallery.store import Gallery
+lazy from iris_desktop.gallery.store import Gallery
 
 
 class AttendanceRow(NamedTuple):
@@ -38,7 +36,7 @@ class _Visit(NamedTuple):
 
 
 def attendance(
-    gallery: "Gallery", days: Days, people: Mapping[str, Person], progress: Progress = silently
+    gallery: Gallery, days: Days, people: Mapping[str, Person], progress: Progress = silently
 ) -> list[AttendanceRow]:
     """In order of arrival. Someone who has been deleted is in no list."""
     rows: list[AttendanceRow] = []
@@ -48,7 +46,7 @@ def attendance(
     return rows
 
 
-def _visits(gallery: "Gallery", days: Days, people: Mapping[str, Person], progress: Progress) -> Iterator[_Visit]:
+def _visits(gallery: Gallery, days: Days, people: Mapping[str, Person], progress: Progress) -> Iterator[_Visit]:
     """Newest first."""
     events = gallery.find_events(between=days.stored_times, kinds=(EventKind.MATCH, EventKind.RECOGNISED))
     for event in progress(events, None, "Reading the log"):

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from iris_desktop.codes import EventKind, Evidence, Sign
 from iris_desktop.gallery.records import Event, Person, searchable
 from iris_desktop.messages import EVENT_KINDS, EVIDENCE, SIGNS, explain
 from iris_desktop.reporting.days import Days, local_time
 from iris_desktop.reporting.sheets import Sheet
-
-if TYPE_CHECKING:
-    from iris_desktop.gallery.store import Gallery
+lazy from iris_desktop.gallery.store import Gallery
 
 _ABOUT_A_PERSON = {
     EventKind.MATCH,
@@ -81,7 +79,7 @@ class LogFilter:
     days: Days = Days()  # noqa: RUF009
     text: str = ""  # part of a name or an ID
 
-    def rows(self, gallery: "Gallery", people: Mapping[str, Person]) -> Iterator[LogRow]:
+    def rows(self, gallery: Gallery, people: Mapping[str, Person]) -> Iterator[LogRow]:
         """Newest first, and read from the gallery only as they are taken."""
         events = gallery.find_events(
             between=self.days.stored_times,

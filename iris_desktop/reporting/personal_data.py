@@ -7,16 +7,14 @@ from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 from iris_desktop.codes import EventKind
 from iris_desktop.gallery.records import Event, Person, Receipt, Sample
 from iris_desktop.reporting.days import local_time
 from iris_desktop.reporting.event_log import LOG_SHEET, log_entry
 from iris_desktop.reporting.sheets import exporting
-
-if TYPE_CHECKING:
-    from iris_desktop.gallery.store import Gallery
+lazy from iris_desktop.gallery.store import Gallery
 
 EXPLANATION = """This is everything that an Iris Desktop gallery holds on one person. It is not encrypted.
 
@@ -46,7 +44,7 @@ def _comment_of(file: IO[bytes]) -> bytes:
         return b""
 
 
-def export_person(gallery: "Gallery", person: Person, path: Path) -> dict[str, int]:
+def export_person(gallery: Gallery, person: Person, path: Path) -> dict[str, int]:
     """Write a ZIP file, and log that. Gives the numbers of samples and events in it."""
     samples = gallery.samples(person.id)
     rows = [log_entry(event, {person.id: person}).row for event in gallery.find_events(person_ids=[person.id])]

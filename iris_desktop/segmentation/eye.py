@@ -81,7 +81,7 @@ class Eye:
 
         It is the upper quartile. Shadow in the opening would lower a mean, and so pass a dark iris off as underexposed.
         """
-        grey = cv2.cvtColor(self.region.pixels, cv2.COLOR_BGR2GRAY)
+        grey: Array = cv2.cvtColor(self.region.pixels, cv2.COLOR_BGR2GRAY)
         counts = np.bincount(grey[self.occlusion.clear & ~self.disc], minlength=1).cumsum()
         return float(np.searchsorted(counts, 0.75 * counts[-1]))
 
@@ -102,13 +102,13 @@ class Eye:
         whole = Region(np.empty(shape[:2], np.uint8), 0, 0, 1)
         return self.region.transfer(mask.view(np.uint8) * np.uint8(255), whole) > 127
 
-    def moved(self, right: float, down: float) -> "Eye":
+    def moved(self, right: float, down: float) -> Eye:
         """The same pixels and masks at another place in the picture."""
         region = replace(self.region, x=self.region.x + right, y=self.region.y + down)
         pupil, limbus = self.pupil.mapped(1, right, down), self.limbus.mapped(1, right, down)
         return replace(self, pupil=pupil, limbus=limbus, region=region)
 
-    def with_mask(self, mask: Mask) -> "Eye":
+    def with_mask(self, mask: Mask) -> Eye:
         """This eye with its usable iris set by hand. What no lash or glint explains counts as lid."""
         hidden, old = self.ring & ~mask, self.occlusion
         lashes, glints = old.lashes & ~mask, old.glints & ~mask

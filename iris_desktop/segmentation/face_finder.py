@@ -29,7 +29,7 @@ class FaceProposal:
         first, second = self.eyes
         return (first.x + second.x) / 2, (first.y + second.y) / 2
 
-    def covers(self, other: "FaceProposal") -> bool:
+    def covers(self, other: FaceProposal) -> bool:
         return dist(self.middle, other.middle) < 0.6 * EYE_DISTANCE * self.eyes[0].unit
 
 

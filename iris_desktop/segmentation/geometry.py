@@ -23,17 +23,17 @@ class Circle:
     def xyr(self) -> tuple[float, float, float]:
         return self.x, self.y, self.r
 
-    def distance(self, other: "Circle") -> float:
+    def distance(self, other: Circle) -> float:
         return hypot(self.x - other.x, self.y - other.y)
 
-    def error(self, other: "Circle") -> float:
+    def error(self, other: Circle) -> float:
         """Centre error plus radius error, in pixels."""
         return self.distance(other) + abs(self.r - other.r)
 
-    def scaled(self, factor: float) -> "Circle":
+    def scaled(self, factor: float) -> Circle:
         return Circle(self.x, self.y, self.r * factor, self.a, self.b)
 
-    def mapped(self, zoom: float, dx: float, dy: float) -> "Circle":
+    def mapped(self, zoom: float, dx: float, dy: float) -> Circle:
         return Circle(self.x * zoom + dx, self.y * zoom + dy, self.r * zoom, self.a, self.b)
 
     def radii(self, angles: Array) -> Array:
@@ -62,7 +62,7 @@ class Ellipse:
     angle: float
 
     @classmethod
-    def of(cls, circle: Circle) -> "Ellipse":
+    def of(cls, circle: Circle) -> Ellipse:
         """With the longer axis at `angle`."""
         squeeze, angle = hypot(circle.a, circle.b), atan2(circle.b, circle.a) / 2
         return cls(circle.x, circle.y, circle.r * (1 + squeeze), circle.r * (1 - squeeze), angle)

@@ -30,7 +30,7 @@ class Orbit:
     angle: float = 0.0  # of the head's tilt
 
     @classmethod
-    def around(cls, limbus: Circle) -> "Orbit":
+    def around(cls, limbus: Circle) -> Orbit:
         """A first guess, from the iris alone."""
         return cls(limbus.x, limbus.y, limbus.r / LIMBUS_UNITS)
 
@@ -39,7 +39,7 @@ class Orbit:
         across, down = self.unit * cos(self.angle), self.unit * sin(self.angle)
         return points @ np.array([[across, down], [-down, across]]) + (self.x, self.y)
 
-    def error(self, other: "Orbit") -> float:
+    def error(self, other: Orbit) -> float:
         """About how many units apart the two put the eye's corners."""
         turn_and_size = abs(self.angle - other.angle) + abs(log(self.unit / other.unit))
         return hypot(self.x - other.x, self.y - other.y) / self.unit + 2 * turn_and_size

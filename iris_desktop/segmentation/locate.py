@@ -29,7 +29,7 @@ class Rejection:
     belief: float | None = None  # that it is an open eye; None if no network was asked
 
 
-Witness = Callable[[Rejection], object]
+type Witness = Callable[[Rejection], object]
 
 
 def _unheard(_: Rejection) -> None:

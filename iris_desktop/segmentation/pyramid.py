@@ -25,12 +25,12 @@ class Region:
     def in_picture(self, circle: Circle) -> Circle:
         return circle.mapped(self.step, self.x, self.y)
 
-    def halved(self) -> "Region":
+    def halved(self) -> Region:
         height, width = (max(1, side // 2) for side in self.pixels.shape[:2])
         pixels = cv2.resize(self.pixels[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
         return Region(pixels, self.x + self.step / 2, self.y + self.step / 2, 2 * self.step)
 
-    def transfer(self, layer: Array, target: "Region", outside: float = 0.0) -> Array:
+    def transfer(self, layer: Array, target: Region, outside: float = 0.0) -> Array:
         """Resample a map that lies over this region so that it lies over another."""
         zoom = self.step / target.step
         matrix = np.array([[zoom, 0, (self.x - target.x) / target.step], [0, zoom, (self.y - target.y) / target.step]])

@@ -21,7 +21,7 @@ class Surround:
     grey: Array  # over `REGION_WINDOW`; zero beyond the picture
 
     @classmethod
-    def cut(cls, pyramid: Pyramid, orbit: Orbit, left: bool) -> "Surround":
+    def cut(cls, pyramid: Pyramid, orbit: Orbit, left: bool) -> Surround:
         return cls(orbit, left, orbit.view(pyramid, REGION_WINDOW, mirrored=left))
 
     def corners(self) -> Array:

@@ -42,7 +42,7 @@ class Patch:
     radius: float
 
     @classmethod
-    def around(cls, canvas: Array, x: float, y: float, radius: float, reach: tuple[float, float]) -> "Patch":
+    def around(cls, canvas: Array, x: float, y: float, radius: float, reach: tuple[float, float]) -> Patch:
         left, right = np.clip(
             [x - reach[0] * radius, x + reach[0] * radius], (0, 1), (canvas.shape[1] - 1, canvas.shape[1])
         )

@@ -8,7 +8,7 @@ import numpy as np
 
 from iris_desktop.synthetic.face import Stance
 
-Move = tuple[float, float, float]  # seconds, and where the dot lands: right and down, from -1 to 1
+type Move = tuple[float, float, float]  # seconds, and where the dot lands: right and down, from -1 to 1
 
 SACCADE = 0.06  # seconds
 CORRECTION = 0.18  # seconds for which a miss stands

@@ -21,7 +21,7 @@ def draw_socket(canvas: Array, x: float, y: float, radius: float, anatomy: Anato
     height, thickness, arch = rng.uniform(2.3, 3.6), rng.uniform(0.2, 0.45), rng.uniform(0.02, 0.09)
     across = rng.uniform(-3.4, 3.4, (500, 1))
     roots = np.hstack([across, arch * across**2 - height + rng.normal(0, thickness, (500, 1))])
-    hairs = np.stack([roots, roots + rng.normal((rng.choice([-0.5, 0.5]), -0.15), 0.12, (500, 2))], 1)
+    hairs = np.stack([roots, roots + rng.normal((float(rng.choice([-0.5, 0.5])), -0.15), 0.12, (500, 2))], 1)
     body = np.exp(-(((patch.v - arch * patch.u**2 + height) / (1.4 * thickness)) ** 2) - (patch.u / 3.4) ** 6)
     blend(picture, anatomy.hair, np.maximum(patch.strokes(hairs, 0.02), body * 0.8) * rng.uniform(0.5, 1))
 

@@ -1,5 +1,6 @@
 """The training loop and the export to ONNX."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -14,11 +15,12 @@ from tqdm import tqdm
 
 from iris_desktop.arrays import Array
 
-Draw = Callable[[Generator], tuple[Array, ...]]  # one sample: the network's input, then its targets
+type Draw = Callable[[Generator], tuple[Array, ...]]  # one sample: the network's input, then its targets
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 POOL_BYTES = 16e9 if DEVICE == "cuda" else 2e9
 PARCEL_BYTES = 8e6  # handed over by a worker at once
+START = "fork" if sys.platform == "linux" else "spawn"  # forked workers share one copy of the portraits
 WARM_UP = 0.06  # share of the time in which the learning rate rises
 
 
@@ -39,7 +41,8 @@ class Pool:
     """The newest samples. Workers draw them as fast as they can, and each is reused until it is pushed out."""
 
     def __init__(self, draw: Draw, workers: int, seed: int) -> None:
-        self._parcels = iter(DataLoader(_Parcels(draw, seed), batch_size=None, num_workers=workers))
+        loader = DataLoader(_Parcels(draw, seed), batch_size=None, num_workers=workers, multiprocessing_context=START)
+        self._parcels = iter(loader)
         first = next(self._parcels)
         self._room = int(POOL_BYTES / sum(part[0].nbytes for part in first))
         self._columns = [part.new_empty((self._room, *part.shape[1:]), device=DEVICE) for part in first]

@@ -7,7 +7,6 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 from iris_desktop.logs import presentable
-from iris_desktop.progress import T
 
 UNCOUNTED_STEP = 1000  # items between reports, where their number is not known
 
@@ -29,18 +28,18 @@ class Jobs(QObject, Executor):
         self._waiting: dict[Future[Any], Callable[[Any], object]] = {}
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
-    def submit(self, work: Callable[..., T], /, *arguments: Any, **options: Any) -> Future[T]:
+    def submit[T](self, work: Callable[..., T], /, *arguments: Any, **options: Any) -> Future[T]:
         if self._closing:  # a page that is being hidden may still ask, and is never answered
             return Future()
         future = self._pool.submit(work, *arguments, **options)
         future.add_done_callback(self._ended.emit)
         return future
 
-    def run(self, work: Callable[[], T], done: Callable[[T], object] = lambda result: None) -> None:
+    def run[T](self, work: Callable[[], T], done: Callable[[T], object] = lambda result: None) -> None:
         """For work whose result holds whenever it comes. An error goes to `failed`."""
         self._waiting[self.submit(work)] = done
 
-    def progress(self, items: Iterable[T], total: int | None, label: str) -> Iterable[T]:
+    def progress[T](self, items: Iterable[T], total: int | None, label: str) -> Iterable[T]:
         """For the work to call. It also ends the work when the window closes."""
         step = UNCOUNTED_STEP if total is None else max(1, total // 200)
         try:

@@ -14,7 +14,6 @@ from iris_desktop.gallery.records import Event
 from iris_desktop.live.controls import Controls
 from iris_desktop.live.launch import Launch, running_station
 from iris_desktop.live.state import State
-from iris_desktop.progress import T
 from iris_desktop.settings import Change, Settings, SettingsError, change_settings
 from iris_desktop.ui.jobs import Jobs
 from iris_desktop.ui.theme import apply_theme
@@ -71,7 +70,9 @@ class StationClient(QObject):
             raise gallery.error or IrisError("The gallery is still opening. Try again in a moment.")
         return gallery.cache
 
-    def edit_gallery(self, change: Callable[[GalleryCache], T], done: Callable[[T], object] = lambda _: None) -> None:
+    def edit_gallery[T](
+        self, change: Callable[[GalleryCache], T], done: Callable[[T], object] = lambda _: None
+    ) -> None:
         """Run a change as a job. The cache holds it by the time that `done` hears of it."""
 
         def work() -> T:

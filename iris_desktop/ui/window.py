@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QResizeEvent
@@ -24,12 +23,10 @@ from iris_desktop.ui.widgets.basic import STRETCH, button, column, holding, labe
 from iris_desktop.ui.widgets.status_bar import StatusBar
 from iris_desktop.ui.widgets.target_screen import TargetScreen
 from iris_desktop.workflows.latest import Ticket
-
-if TYPE_CHECKING:
-    from iris_desktop.debugging.inspection import Slide
-    from iris_desktop.ui.pages.inspect import InspectPage
-    from iris_desktop.ui.pages.people import PeoplePage
-    from iris_desktop.ui.pages.settings import SettingsPage
+lazy from iris_desktop.debugging.inspection import Slide
+lazy from iris_desktop.ui.pages.inspect import InspectPage
+lazy from iris_desktop.ui.pages.people import PeoplePage
+lazy from iris_desktop.ui.pages.settings import SettingsPage
 
 BANNER_SHARE, KIOSK_BANNER_SHARE = 0.17, 0.3  # of the window
 UNLIMITED = 2**24 - 1  # Qt's largest size
@@ -94,21 +91,15 @@ class Window(QMainWindow):
         return page
 
     @cached_property
-    def people(self) -> "PeoplePage":
-        from iris_desktop.ui.pages.people import PeoplePage
-
+    def people(self) -> PeoplePage:
         return PeoplePage(self.client, self._capture_for, self._inspect_slides)
 
     @cached_property
-    def inspect(self) -> "InspectPage":
-        from iris_desktop.ui.pages.inspect import InspectPage
-
+    def inspect(self) -> InspectPage:
         return InspectPage(self.client)
 
     @cached_property
-    def settings(self) -> "SettingsPage":
-        from iris_desktop.ui.pages.settings import SettingsPage
-
+    def settings(self) -> SettingsPage:
         return SettingsPage(self.client, self.check_camera)
 
     @cached_property
@@ -265,7 +256,7 @@ class Window(QMainWindow):
         else:
             begin()
 
-    def _inspect_slides(self, slides: list["Slide"]) -> None:
+    def _inspect_slides(self, slides: list[Slide]) -> None:
         self.go(Page.INSPECT)
         self.inspect.show_slides(slides)
 

@@ -10,7 +10,7 @@ from iris_desktop.matching.region_rules import TYING_REGION, UNLIKE_REGION
 from iris_desktop.segmentation.quality import USABLE_CHANCE
 from iris_desktop.workflows.shots import RefusedError, Shot
 
-Group = list[Shot]
+type Group = list[Shot]
 
 
 class UntiedError(RefusedError):

@@ -9,7 +9,7 @@ from iris_desktop.matching.matchers import IRIS
 from iris_desktop.progress import Progress, silently
 from iris_desktop.workflows.gallery_cache import GalleryCache
 
-Pair = tuple[Person, Person]
+type Pair = tuple[Person, Person]
 
 # Every sample is searched for, so each gets a shorter list of irises: the share that a live search has among 100,000.
 SHORT_LIST_SHARE, MIN_SHORT_LIST = 0.005, 64

@@ -1,16 +1,13 @@
 """Checks a set of samples and saves it, whole or not at all."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from iris_desktop.codes import EventKind, Reason
 from iris_desktop.gallery.records import Event, GalleryError, Person, Sample, now
 from iris_desktop.workflows.belonging import by_eye, of_one_person, probes
 from iris_desktop.workflows.gallery_cache import GalleryCache
 from iris_desktop.workflows.shots import RefusedError, Shot, one_face
-
-if TYPE_CHECKING:
-    from iris_desktop.gallery.edits import Edit
+lazy from iris_desktop.gallery.edits import Edit
 
 MAX_SAMPLES = 5  # of each eye from one enrolment; more add little and raise everyone's threshold
 
@@ -40,7 +37,7 @@ def choose(shots: Sequence[Shot], kept: Sequence[Shot], both_eyes: bool) -> list
     return [shot.sample for eye in ranked for shot in eye[:MAX_SAMPLES]]
 
 
-def _admit(edit: "Edit", person: Person) -> None:
+def _admit(edit: Edit, person: Person) -> None:
     if not person.expected:
         edit.add_person(person)
         return

@@ -21,7 +21,7 @@ from iris_desktop.workflows.guided_capture import Capture
 from iris_desktop.workflows.latest import Latest, Ticket
 from iris_desktop.workflows.shots import RefusedError, Shot
 
-Shots = tuple[Shot, ...]
+type Shots = tuple[Shot, ...]
 
 
 class _Checked(NamedTuple):

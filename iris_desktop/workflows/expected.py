@@ -3,15 +3,12 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from iris_desktop.codes import EventKind
 from iris_desktop.gallery.records import Event, GalleryError, Person, References, searchable
 from iris_desktop.progress import Progress, silently
 from iris_desktop.workflows.guest_list import Guest
-
-if TYPE_CHECKING:
-    from iris_desktop.gallery.store import Gallery
+lazy from iris_desktop.gallery.store import Gallery
 
 
 @dataclass
@@ -26,7 +23,7 @@ class Imported:
         )
 
 
-def import_guests(gallery: "Gallery", guests: Sequence[Guest], progress: Progress = silently) -> Imported:
+def import_guests(gallery: Gallery, guests: Sequence[Guest], progress: Progress = silently) -> Imported:
     """All of them, or none. Nobody who is enrolled is changed, and the same list again adds nobody."""
     imported, new = Imported(), []
     with gallery.edit() as edit:

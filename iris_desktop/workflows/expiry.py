@@ -2,13 +2,10 @@
 
 from collections.abc import Collection, Iterable
 from datetime import date, timedelta
-from typing import TYPE_CHECKING
 
 from iris_desktop.gallery.records import GalleryError, Person, Receipt, is_stand_in
 from iris_desktop.progress import Progress, silently
-
-if TYPE_CHECKING:
-    from iris_desktop.gallery.store import Gallery
+lazy from iris_desktop.gallery.store import Gallery
 
 
 def renewal_day(days: int) -> str:
@@ -16,7 +13,7 @@ def renewal_day(days: int) -> str:
     return (date.today() + timedelta(days - 1)).isoformat()
 
 
-def set_expiry(gallery: "Gallery", any_id: str, last_day: str | None) -> Person:
+def set_expiry(gallery: Gallery, any_id: str, last_day: str | None) -> Person:
     with gallery.edit() as edit:
         person = edit.find(any_id)
         if is_stand_in(person):
@@ -25,7 +22,7 @@ def set_expiry(gallery: "Gallery", any_id: str, last_day: str | None) -> Person:
         return edit.person(person.id)
 
 
-def renew(gallery: "Gallery", any_id: str, days: int) -> Person:
+def renew(gallery: Gallery, any_id: str, days: int) -> Person:
     """Make someone valid for this many days from today. Nobody's time is cut short by it."""
     person, last_day = gallery.find(any_id), renewal_day(days)
     return set_expiry(gallery, person.id, last_day) if person.expires and person.expires < last_day else person
@@ -44,7 +41,7 @@ def long_expired(people: Iterable[Person], days: int) -> list[Person]:
 
 
 def delete_long_expired(
-    gallery: "Gallery", days: int, among: Collection[str] | None = None, progress: Progress = silently
+    gallery: Gallery, days: int, among: Collection[str] | None = None, progress: Progress = silently
 ) -> list[Receipt]:
     """They are chosen within the edit, so that anyone who has just been renewed elsewhere stays."""
     with gallery.edit() as edit:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
@@ -23,7 +22,7 @@ from iris_desktop.workflows.identification import Identification
 from iris_desktop.workflows.outcome import Decision, identify_still
 from iris_desktop.workflows.shots import RefusedError, Shot, marked_side, shots_in_photo, with_side
 
-Input: TypeAlias = str | Path | Picture
+type Input = str | Path | Picture
 
 PROBES_AT_ONCE = 64
 MAX_CAPTURES = 4  # kept from one video

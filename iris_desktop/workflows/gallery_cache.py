@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import batched
 from sys import intern
 from threading import RLock
-from typing import TYPE_CHECKING
 
 from iris_desktop.codes import Evidence
-from iris_desktop.gallery.batches import batches
 from iris_desktop.gallery.records import GalleryError, Person
 from iris_desktop.matching.fusion import Extent, Face, Policy, Verdict
 from iris_desktop.matching.matchers import Codes
@@ -17,15 +16,15 @@ from iris_desktop.pipeline.templates import current_versions, missing_templates
 from iris_desktop.progress import Progress, silently
 from iris_desktop.settings import Strictness
 
-if TYPE_CHECKING:  # SQLAlchemy is slow to import, and the first frame need not wait for it
-    from iris_desktop.gallery.edits import Edit
-    from iris_desktop.gallery.store import Changes, Gallery
+# SQLAlchemy is slow to import, and the first frame need not wait for it
+lazy from iris_desktop.gallery.edits import Edit
+lazy from iris_desktop.gallery.store import Changes, Gallery
 
 
 class GalleryCache:
     """Safe to share between threads."""
 
-    def __init__(self, gallery: "Gallery", strictness: Strictness = "standard") -> None:
+    def __init__(self, gallery: Gallery, strictness: Strictness = "standard") -> None:
         self.gallery, self._policy = gallery, Policy(strictness)
         self.people: dict[str, Person] = {}
         self.unreadable: dict[str, str] = {}  # samples with no current code of either matcher, and whose they are
@@ -78,7 +77,7 @@ class GalleryCache:
         self._register.warm_up(searches)
 
     @contextmanager
-    def checked_edit(self) -> Iterator["Edit"]:
+    def checked_edit(self) -> Iterator[Edit]:
         """An edit during which the cache holds all that came before it, so that what a search finds stays true."""
         # Slow work comes first: others wait for an open edit, and a server ends one that stays idle.
         self.refresh()
@@ -87,7 +86,7 @@ class GalleryCache:
             yield edit
         self.refresh()
 
-    def _apply(self, changes: "Changes") -> None:
+    def _apply(self, changes: Changes) -> None:
         people, removed = dict(changes.people), list(changes.removed_samples)
         with self._lock:
             for key, person in people.items():
@@ -99,7 +98,7 @@ class GalleryCache:
                 self._register.remove(sample)
                 self.unreadable.pop(sample, None)
             self.edition += bool(people or removed)
-        for batch in batches(changes.samples, 2000):
+        for batch in batched(changes.samples, 2000, strict=False):
             with self._lock:
                 self._register.add([(sample, intern(person), templates) for sample, person, templates in batch])
                 for sample, person_id, templates in batch:
@@ -160,7 +159,7 @@ class GalleryCache:
         return None
 
 
-def open_cache(gallery: "Gallery", strictness: Strictness, progress: Progress = silently) -> GalleryCache:
+def open_cache(gallery: Gallery, strictness: Strictness, progress: Progress = silently) -> GalleryCache:
     """A cache with every template current, for work that cannot go on while they are rebuilt."""
     cache = GalleryCache(gallery, strictness)
     cache.rebuild(progress)

@@ -47,7 +47,7 @@ class GuestList:
     unused: list[str]  # the headings of the columns that were not read
 
 
-Row = tuple[int, list[str]]  # its line, and its cells
+type Row = tuple[int, list[str]]  # its line, and its cells
 
 
 def read_guest_list(path: Path, encoding: str = "utf-8", order: DateOrder | None = None) -> GuestList:

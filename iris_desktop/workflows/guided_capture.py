@@ -44,7 +44,7 @@ class _Eye:
     shot_at: float = float("-inf")
     agreed_at: float = float("-inf")  # when a frame last showed this eye
     sound_at: float = float("inf")  # when it had its samples, its sign of life and its check
-    partner: "_Eye | None" = None  # the other eye, once a single frame has shown both on one face
+    partner: _Eye | None = None  # the other eye, once a single frame has shown both on one face
     last: Codes | None = None  # of the last frame that showed this eye
     widest: float = 0.0  # its opening so far, as in `Look`
     turns: int = 0  # shots that were kept for their angle

@@ -2,16 +2,13 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from typing import Generic, TypeVar
-
-Answer = TypeVar("Answer")
 
 
 class Ticket:
     """A question that equals no other, for a request that is the same each time but must be answered afresh."""
 
 
-class Latest(Generic[Answer]):
+class Latest[Answer]:
     """Holds one job, with the question that it answers. The answer is given only to someone still asking that.
 
     The work runs on the executor and changes nothing of its owner's. Every method is for the owner's thread.

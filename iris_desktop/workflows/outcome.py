@@ -25,7 +25,7 @@ class Decision:
     sign_of_life: Sign | None = None  # that the name had
     lapsed: Person | None = None  # who would have been named, had their enrolment not expired
 
-    def same_as(self, other: "Decision") -> bool:
+    def same_as(self, other: Decision) -> bool:
         return (self.outcome, self.person) == (other.outcome, other.person)
 
 

@@ -23,7 +23,7 @@ WHOLE_GALLERY = 300  # people; in a larger gallery the papers' methods rank only
 SHORT_LIST = 20
 NETWORK_PEOPLE = 12  # beyond this, ten hidden units rank worse than the plain distance, which then stands in
 
-Ranking = list[tuple[Person, float]]  # closest first, with distances
+type Ranking = list[tuple[Person, float]]  # closest first, with distances
 
 
 @dataclass(frozen=True)

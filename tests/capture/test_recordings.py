@@ -110,7 +110,7 @@ def test_a_phones_video_is_turned_upright(degrees, tmp_path):
 
 def test_a_camcorders_wide_pixels_are_made_square(tmp_path):
     def widen(stream):
-        stream.codec_context.sample_aspect_ratio = Fraction(3, 2)
+        stream.cctx.sample_aspect_ratio = Fraction(3, 2)
 
     assert Video(write(tmp_path / "a.mts", 3, prepare=widen)).picture_at(0).shape == (96, 192, 3)
 

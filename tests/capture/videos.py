@@ -23,8 +23,8 @@ def write(path, count=30, codec="libx264", start=0, sound_seconds=0, options=Non
     """`start` is the first frame's time, in frames. In an MP4, those before 0 are trimmed away by an edit list."""
     with open(path, "wb") as file, av.open(file, "w", options=options) as container:
         video = container.add_stream(codec, RATE, options={"g": "12"})
-        video.width, video.height, video.pix_fmt = 128, 96, "yuvj420p" if codec == "mjpeg" else "yuv420p"
-        video.bit_rate = 2_000_000
+        video.cctx.width, video.cctx.height, video.cctx.pix_fmt = 128, 96, "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        video.cctx.bit_rate = 2_000_000
         sound = container.add_stream("aac", SAMPLE_RATE, layout="mono") if sound_seconds else None
         if prepare:
             prepare(video)

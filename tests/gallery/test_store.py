@@ -188,6 +188,13 @@ def test_a_damaged_file_is_named_and_left_alone(tmp_path, damage):
     assert path.read_bytes() == damaged
 
 
+def test_a_gallery_in_a_forbidden_folder_is_not_called_missing(tmp_path, forbid):
+    Gallery(tmp_path / "gallery.db", create=True).close()
+    forbid(tmp_path)
+    with pytest.raises(GalleryError, match="Permission denied"):
+        Gallery(tmp_path / "gallery.db")
+
+
 def test_another_programs_database_is_left_alone(tmp_path):
     with closing(sqlite3.connect(tmp_path / "other.db")) as other:
         other.execute("CREATE TABLE recipes (name)")

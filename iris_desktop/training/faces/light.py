@@ -29,7 +29,8 @@ def relight(rng: Generator, stage: Stage, depth: Array | None = None) -> None:
     size = stage.canvas.shape[::-1]
     if depth is not None and rng.random() < 0.8:
         small = cv2.resize(depth, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-        light = rng.uniform(0.12, 0.9) + sum(_lamp(rng, small, stage.scale / 4) for _ in range(rng.integers(1, 3)))
+        ambient = np.full_like(small, rng.uniform(0.12, 0.9))
+        light = sum((_lamp(rng, small, stage.scale / 4) for _ in range(rng.integers(1, 3))), ambient)
         stage.canvas *= cv2.resize(light / np.mean(light), size, interpolation=cv2.INTER_CUBIC).clip(0.05)
     hollow = np.exp(-(((np.abs(x) + EYE_X + rng.uniform(0, 1.5)) / 3.2) ** 2) - ((y + rng.normal(0.5, 0.5)) / 1.9) ** 2)
     shading = rng.uniform(0, 0.18) * stage.noise(rng, rng.uniform(4, 12)) - rng.uniform(-0.2, 1) * rng.random() * hollow

@@ -109,7 +109,7 @@ class Sampler:
         size, kind, shut = len(stage.canvas), rng.random(), rng.random() < 0.22
         if kind < 0.5:
             sitter = any_sitter(rng, self._album)
-            look = any_look(rng, rng.choice(["front", "front", "near"]), rng.random() < 0.5, shut)
+            look = any_look(rng, str(rng.choice(["front", "front", "near"])), rng.random() < 0.5, shut)
             portrayal = portrayals.invented(rng, stage, sitter, look, self._album, shape_of(sitter, look))
             return portrayal, CLOSED if shut else OPEN
         if kind < 0.59:

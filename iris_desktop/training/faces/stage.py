@@ -39,7 +39,7 @@ class Stage:
     foreign: Array  # from 0 to 1: how far each pixel shows something other than the person
 
     @classmethod
-    def blank(cls, matrix: Array, width: int, height: int) -> "Stage":
+    def blank(cls, matrix: Array, width: int, height: int) -> Stage:
         return cls(matrix, np.zeros((height, width), np.float32), np.zeros((height, width), np.float32))
 
     @cached_property

@@ -13,7 +13,7 @@ from iris_desktop.reporting.days import local_day
 from iris_desktop.ui.widgets.basic import STRETCH, button, column, entry, open_dialog, row
 from iris_desktop.ui.widgets.table import Table
 
-Listed = tuple[str, Person]  # with the words that they are sorted and searched by
+type Listed = tuple[str, Person]  # with the words that they are sorted and searched by
 
 
 def _with_words(person: Person, before: Listed | None) -> Listed:

@@ -32,6 +32,8 @@ from iris_desktop.ui.widgets.basic import (
 )
 from iris_desktop.ui.widgets.camera_card import CameraCard
 from iris_desktop.workflows.repair import repair_gallery, restore_backup
+lazy from iris_desktop.evaluation.document import check_report_folder
+lazy from iris_desktop.evaluation.report import evaluation_report
 
 MAX_LINE_LENGTH = 120  # characters that the large line can still show legibly
 LEVELS = {name: f"{name.title()}: 1 in {round(1 / risk):,}" for name, risk in VISIT_RISK.items()}
@@ -233,9 +235,6 @@ class SettingsPage(QWidget):
 
     def _evaluate(self) -> None:
         def measure() -> Path:
-            from iris_desktop.evaluation.document import check_report_folder
-            from iris_desktop.evaluation.report import evaluation_report
-
             check_report_folder(Path(out))
             return evaluation_report(Path(pictures), self._client.jobs.progress).write(Path(out))
 

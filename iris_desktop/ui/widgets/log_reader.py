@@ -4,28 +4,27 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import CancelledError
 from functools import partial
 from time import monotonic
-from typing import Generic
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from iris_desktop.codes import EventKind
 from iris_desktop.errors import IrisError
-from iris_desktop.progress import Progress, T
+from iris_desktop.progress import Progress
 from iris_desktop.reporting.sheets import Sheet
 from iris_desktop.ui.dialogs import pickers
 from iris_desktop.ui.station_client import StationClient
 from iris_desktop.ui.widgets.basic import tell
 from iris_desktop.workflows.gallery_cache import GalleryCache
-from iris_desktop.workflows.latest import Answer, Latest
+from iris_desktop.workflows.latest import Latest
 
 INTERVAL = 500  # ms
 REST = 9  # times as long as a reading took, before a change to the gallery starts the next: a tenth of a core at most
 
-Read = Callable[[GalleryCache, Progress], Answer]
+type Read[Answer] = Callable[[GalleryCache, Progress], Answer]
 
 
-class LogReader(QObject, Generic[Answer]):
+class LogReader[Answer](QObject):
     def __init__(self, page: QWidget, client: StationClient, show: Callable[[Answer], None]) -> None:
         super().__init__(page)
         self._page, self._client, self._show = page, client, show
@@ -64,7 +63,7 @@ class LogReader(QObject, Generic[Answer]):
             self._asked, self._asked_at = (cache, cache.revision), monotonic()
             self._loading.ask((cache, read), partial(read, cache, partial(self._while_wanted, read)))
 
-    def _while_wanted(self, read: Read[Answer], items: Iterable[T], total: int | None, label: str) -> Iterable[T]:
+    def _while_wanted[T](self, read: Read[Answer], items: Iterable[T], total: int | None, label: str) -> Iterable[T]:
         """Runs in the job."""
         for item in items:
             if read is not self._read:

@@ -26,7 +26,7 @@ from iris_desktop.ui.widgets.score_panels import ColourPanels
 from iris_desktop.ui.widgets.table import Table
 from iris_desktop.workflows.ranking import colour_score
 
-Cells = Sequence[str]
+type Cells = Sequence[str]
 
 DIVERGENCE_DIGITS = 4  # anything smaller is rounding, which the plot would stretch to its full height
 FINDER_NOTE = (

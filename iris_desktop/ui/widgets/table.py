@@ -1,12 +1,11 @@
 """A read-only table that stays quick with any number of rows."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-Item = TypeVar("Item")
 Index = QModelIndex | QPersistentModelIndex
 _DISPLAY = int(Qt.ItemDataRole.DisplayRole)
 
@@ -30,7 +29,7 @@ class _Model(QAbstractTableModel):
         return self._headers[section] if role == _DISPLAY and orientation == Qt.Orientation.Horizontal else None
 
 
-class Table(QTableView, Generic[Item]):
+class Table[Item](QTableView):
     def __init__(
         self, name: str, headers: Sequence[str], cells: Callable[[Item], Sequence[str]], selectable: bool = False
     ) -> None:

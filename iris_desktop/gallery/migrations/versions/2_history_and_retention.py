@@ -18,9 +18,9 @@ DEFAULT_DAYS, MAX_DAYS = 90, 365_000
 
 def _days_in_settings() -> int:
     """Format 1 left the retention to each user's settings."""
+    Settings.load()  # names what is wrong with a file that cannot be read
     if not settings_file().exists():
         return DEFAULT_DAYS
-    Settings.load()  # names what is wrong with a file that cannot be read
     days = json.loads(settings_file().read_bytes()).get("log_days")
     return days if isinstance(days, int) and 1 <= days <= MAX_DAYS else DEFAULT_DAYS
 
