@@ -18,6 +18,8 @@ from iris_desktop.arrays import Array
 type Draw = Callable[[Generator], tuple[Array, ...]]  # one sample: the network's input, then its targets
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+# A processor without bfloat16 instructions emulates them, several times slower than it runs float32.
+HALF_PRECISION = DEVICE == "cuda" or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 POOL_BYTES = 16e9 if DEVICE == "cuda" else 2e9
 PARCEL_BYTES = 8e6  # handed over by a worker at once
 START = "fork" if sys.platform == "linux" else "spawn"  # forked workers share one copy of the portraits
@@ -87,8 +89,8 @@ def fit(networks: Sequence[nn.Module], pool: Pool, minutes: float, batch: int, r
             planes, *targets = pool.pick(batch)
             for at, (network, optimiser) in enumerate(zip(networks, optimisers, strict=True)):
                 optimiser.param_groups[0]["lr"] = rate * float(np.interp(done, (0, WARM_UP, 0.3, 1), (0.02, 1, 1, 0)))
-                with torch.autocast(DEVICE, torch.bfloat16):
-                    loss = network.loss(planes.to(torch.bfloat16), *targets)  # type: ignore[operator]
+                with torch.autocast(DEVICE, torch.bfloat16, enabled=HALF_PRECISION):
+                    loss = network.loss(planes.float(), *targets)  # type: ignore[operator]
                 optimiser.zero_grad()
                 loss.backward()
                 nn.utils.clip_grad_norm_(network.parameters(), 5)
