@@ -7,7 +7,7 @@ import cv2
 from iris_desktop.benchmarks.inputs import write_video
 from iris_desktop.capture.source import Frame
 from iris_desktop.gallery.records import Person
-from iris_desktop.pipeline.analysis import Analyser
+from iris_desktop.pipeline.analysis import Analyser, Pace
 from iris_desktop.pipeline.view import view_still
 from iris_desktop.synthetic.acting import close_up, cooperating
 from iris_desktop.synthetic.face import film, random_face
@@ -59,6 +59,6 @@ def enrolled(gallery_cache, number, **details):
     return person
 
 
-def analysed(pictures):
+def analysed(pictures, pace=Pace.EVERY_FRAME):
     analyser = Analyser()
-    return (analyser.analyse(Frame(picture, at / RATE, at)) for at, picture in enumerate(pictures))
+    return (analyser.analyse(Frame(picture, at / RATE, at), pace) for at, picture in enumerate(pictures))

@@ -25,7 +25,7 @@ from iris_desktop.live.controls import Controls
 from iris_desktop.live.core import LiveCore
 from iris_desktop.live.state import GalleryStatus, SourceStatus, Tick
 from iris_desktop.parallel import Inline
-from iris_desktop.pipeline.analysis import Analyser
+from iris_desktop.pipeline.analysis import Analyser, Pace
 from iris_desktop.pipeline.view import view_still
 from iris_desktop.segmentation.locate import locate_eyes
 from iris_desktop.segmentation.pyramid import Pyramid
@@ -85,7 +85,7 @@ def _locate(frame: Frame) -> bool:
 def _following() -> Step:
     """As for someone whose name is settled: most frames give only circles, and five a second are read in full."""
     analyser = Analyser()
-    return lambda frame: len(analyser.analyse(frame, settled=True).tracks) == 2
+    return lambda frame: len(analyser.analyse(frame, Pace.SETTLED).tracks) == 2
 
 
 def _arriving(size: Size) -> Step:

@@ -13,7 +13,7 @@ from iris_desktop.live.replay import KeptFrame, Replay
 from iris_desktop.live.scoreboard import NO_SCORES, Scoreboard, Scores
 from iris_desktop.live.state import CheckStatus, State, Tick
 from iris_desktop.parallel import Inline
-from iris_desktop.pipeline.analysis import Analyser, Analysis, analyse_still
+from iris_desktop.pipeline.analysis import Analyser, Analysis, Pace, analyse_still
 from iris_desktop.settings import Settings
 from iris_desktop.workflows.challenge import Challenge
 from iris_desktop.workflows.guided_capture import Capture, GuidedCapture
@@ -85,13 +85,12 @@ class LiveCore:
             return analyse_still(tick.frame)
         edition = tick.gallery.fresh.edition if tick.gallery.fresh else None
         news, self._edition = edition != self._edition or controls != self._last.controls, edition
-        return self._analyser.analyse(tick.frame, settled=not news and self._settled(controls))
+        return self._analyser.analyse(tick.frame, Pace.EVERY_FRAME if news else self._pace(controls))
 
-    def _settled(self, controls: Controls) -> bool:
-        """Whether no workflow needs every frame to be read."""
+    def _pace(self, controls: Controls) -> Pace:
         if controls.capture or controls.check or self._guide.trying_light:
-            return False
-        return self._identification is None or self._identification.settled
+            return Pace.EVERY_FRAME
+        return self._identification.pace if self._identification else Pace.SETTLED
 
     def _decide(self, tick: Tick, analysis: Analysis | None, controls: Controls) -> Decision:
         cache = tick.gallery.fresh

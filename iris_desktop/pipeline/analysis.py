@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -23,7 +24,14 @@ from iris_desktop.segmentation.texture import Texture, average
 from iris_desktop.segmentation.tracker import Track, Tracker
 
 AVERAGED_FRAMES = 5
-READING_PACE = 0.19  # seconds between readings of eyes that do not change; half the time for which a name is held
+
+
+class Pace(float, Enum):
+    """Seconds between readings of eyes that do not change."""
+
+    EVERY_FRAME = 0.0
+    WATCHING = 0.09  # for a sign of life; on real clips, slow glances are then seen as soon as with every frame read
+    SETTLED = 0.19  # half the time for which a name is held
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,17 +85,17 @@ class Analyser:
         self._histories: dict[int, _History] = {}
         self._reading: Analysis | None = None  # the last that was not carried
 
-    def analyse(self, frame: Frame, settled: bool = False) -> Analysis:
-        """If the caller is `settled`, and needs no new evidence, eyes that look unchanged are mostly just carried."""
+    def analyse(self, frame: Frame, pace: Pace = Pace.EVERY_FRAME) -> Analysis:
+        """Until the `pace` calls for a new reading, eyes that look unchanged are only carried."""
         pyramid = Pyramid(frame.picture)
-        if settled and (carried := self._carry(frame, pyramid)):
+        if carried := self._carry(frame, pyramid, pace):
             return carried
         self._reading = self._read_frame(frame, pyramid)
         return self._reading
 
-    def _carry(self, frame: Frame, pyramid: Pyramid) -> Analysis | None:
+    def _carry(self, frame: Frame, pyramid: Pyramid, pace: Pace) -> Analysis | None:
         last, timings = self._reading, Stopwatch()
-        if not (last and last.tracks and 0 < frame.time - last.frame.time < READING_PACE):
+        if not (last and last.tracks and 0 < frame.time - last.frame.time < pace):
             return None
         if any(self._histories[track].watch.awaits_readings for track in last.tracks):
             return None

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil
 
@@ -160,6 +160,9 @@ class LifeWatch:
         return self._pending is not None
 
     def unchanged(self, time: float) -> None:
+        """The last reading stands for this frame too, or the few of closing lids would outnumber the open eye's."""
+        if not self._pending:
+            self._moments.append(replace(self._moments[-1], time=time))
         self._last = time
 
     def not_open(self, time: float, closed: bool) -> None:

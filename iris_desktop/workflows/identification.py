@@ -10,7 +10,7 @@ from iris_desktop.gallery.records import Event, Person
 from iris_desktop.matching.fusion import Face, Verdict, differ, support
 from iris_desktop.matching.matchers import Codes
 from iris_desktop.parallel import Inline
-from iris_desktop.pipeline.analysis import Analysis
+from iris_desktop.pipeline.analysis import Analysis, Pace
 from iris_desktop.workflows.attempts import Attempts
 from iris_desktop.workflows.challenge import Challenge
 from iris_desktop.workflows.gallery_cache import GalleryCache
@@ -106,24 +106,30 @@ class Identification:
         self._decision, self._decided_at = NOBODY, 0.0
 
     @property
-    def settled(self) -> bool:
-        """Whether a few readings a second will do: no search, doubt or sign of life is waiting for a frame."""
+    def pace(self) -> Pace:
+        """How often unchanged eyes must be read. A search, a doubt or a challenge needs every frame."""
         visit = self._visit
         if self._search.busy or (self._challenge and self._challenge.showing):
-            return False
+            return Pace.EVERY_FRAME
         if visit is None or visit.seen_at < self._decided_at:
-            return True
+            return Pace.SETTLED
         found = visit.found
-        if found is None:
-            return not visit.attempts.allowed(visit.face)
-        if found.edition != self._cache.edition:
-            return False
-        if found.decision.person is None:
-            return visit.misses >= ATTEMPTS_BEFORE_REFUSAL or not visit.attempts.allowed(visit.face)
-        if self._decision.person is None or self._decision.person.expired:
-            return False
-        iris_awaits_sign = found.verdict.by_iris and visit.iris.agreeing and self._decision.outcome != "match"
-        return self._borne_out_at(visit) == self._decided_at and not iris_awaits_sign
+        if found and found.edition != self._cache.edition:
+            return Pace.EVERY_FRAME
+        if found and found.decision.person:
+            return self._pace_once_found(visit, found.verdict)
+        refused = found is not None and visit.misses >= ATTEMPTS_BEFORE_REFUSAL
+        return Pace.SETTLED if refused or not visit.attempts.allowed(visit.face) else Pace.EVERY_FRAME
+
+    def _pace_once_found(self, visit: _Visit, verdict: Verdict) -> Pace:
+        shown = self._decision
+        if shown.person is None:
+            awaits_sign = shown.reasons == (Reason.NEEDS_SIGN_OF_LIFE,) and visit.confirmed_at == self._decided_at
+            return Pace.WATCHING if awaits_sign else Pace.EVERY_FRAME
+        if shown.person.expired or self._borne_out_at(visit) != self._decided_at:
+            return Pace.EVERY_FRAME
+        iris_awaits_sign = verdict.by_iris and visit.iris.agreeing and shown.outcome != "match"
+        return Pace.WATCHING if iris_awaits_sign else Pace.SETTLED
 
     def _borne_out_at(self, visit: _Visit) -> float:
         """When a frame last agreed with the name on show, by the matcher that gave it."""

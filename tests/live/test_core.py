@@ -1,12 +1,14 @@
 import numpy as np
 
+from iris_desktop.codes import Reason
 from iris_desktop.debugging.listing import slides_of_replay
 from iris_desktop.live.controls import Reference
 from iris_desktop.live.scoreboard import NO_SCORES
+from iris_desktop.workflows.identification import Identification
 from iris_desktop.workflows.latest import Ticket
 from iris_desktop.workflows.people import delete_people
 from tests.executors import Delayed
-from tests.people import DESK_RADIUS, RATE, enrolled, photo, visit
+from tests.people import DESK_RADIUS, RATE, analysed, enrolled, photo, visit
 from tests.scripted import Script
 
 
@@ -55,8 +57,7 @@ def _carried(states):
 
 def test_someone_named_is_mostly_followed_and_not_read_but_keeps_their_name(gallery_cache):
     person, script = enrolled(gallery_cache, 1), Script(gallery_cache)
-    waiting = script.play(visit(1, 1.7, radius=DESK_RADIUS))
-    assert not any(state.analysis.view.carried for state in waiting if not state.decision.person)
+    script.play(visit(1, 1.7, radius=DESK_RADIUS))
     first = photo(1, radius=DESK_RADIUS)
     script.show(first)
     states = script.play(np.roll(first, at, axis=1) for at in range(20))
@@ -64,6 +65,23 @@ def test_someone_named_is_mostly_followed_and_not_read_but_keeps_their_name(gall
     assert all(state.decision.person == person for state in states)
     places = [state.analysis.view.subject[0].eye.limbus.x for state in states]
     np.testing.assert_allclose(np.diff(places), 1, atol=0.7)
+
+
+def test_a_photo_is_watched_on_every_other_frame_and_never_named(gallery_cache):
+    enrolled(gallery_cache, 1)
+    states = Script(gallery_cache).play([photo(1, radius=DESK_RADIUS)] * 3 * RATE)
+    assert _carried(states[-6:]).count(True) == 3
+    assert states[-1].decision.reasons == (Reason.NEEDS_SIGN_OF_LIFE,)
+    assert not any(state.decision.person for state in states)
+
+
+def test_a_blink_after_a_long_wait_names_as_soon_as_if_every_frame_were_read(gallery_cache):
+    enrolled(gallery_cache, 1)
+    pictures = list(visit(1, 1.7, radius=DESK_RADIUS))
+    pictures = [pictures[0]] * 2 * RATE + pictures
+    identification = Identification(gallery_cache)
+    unhurried = [bool(identification.observe(analysis).person) for analysis in analysed(pictures)]
+    assert Script(gallery_cache).names(pictures).index("Person 1") == unhurried.index(True)
 
 
 def test_another_face_in_the_same_place_loses_the_name_within_half_a_second(gallery_cache):

@@ -8,7 +8,7 @@ from iris_desktop.capture.pictures import files_under, is_video, read_picture
 from iris_desktop.capture.recordings import Video
 from iris_desktop.capture.source import frames
 from iris_desktop.gallery.records import Person
-from iris_desktop.pipeline.analysis import Analyser, analyses
+from iris_desktop.pipeline.analysis import Analyser, Pace, analyses
 from iris_desktop.synthetic.face import random_face
 from iris_desktop.workflows.enrolment import enrol
 from iris_desktop.workflows.guided_capture import GuidedCapture
@@ -24,12 +24,16 @@ def _proved(analysis):
     return any(life.proofs for life in analysis.life.values())
 
 
+def _shows_life(pictures):
+    return any(_proved(one) for pace in (Pace.EVERY_FRAME, Pace.WATCHING) for one in analysed(pictures, pace))
+
+
 def _attacks_that_show_life(pictures):
     return [
         (number, attack.__name__)
         for number, picture in enumerate(pictures)
         for attack in ATTACKS
-        if any(_proved(one) for one in analysed(attack(picture, np.random.default_rng(number))))
+        if _shows_life(list(attack(picture, np.random.default_rng(number))))
     ]
 
 
@@ -48,23 +52,25 @@ def test_circles_hold_through_both_eye_clips_and_their_blinks_are_seen():
     assert closed_frames > 10
 
 
-def _signs(file, zoom, count=None):
+def _signs(file, zoom, pace, count=None):
     """The signs of life in a clip, by the time of each."""
     analyser, proofs = Analyser(), set()
     for frame in islice(frames(Video(file)), count):
-        analysis = analyser.analyse(replace(frame, picture=shrunk(frame.picture, zoom)))
+        analysis = analyser.analyse(replace(frame, picture=shrunk(frame.picture, zoom)), pace)
         proofs |= {proof for life in analysis.life.values() for proof in life.proofs}
     return {round(proof.time, 1): proof.sign for proof in proofs}
 
 
 @pytest.mark.parametrize("iris", [8, 10, 13])
-def test_a_real_blink_counts_in_a_small_face(iris):
-    assert "blink" in _signs(folder("face-clips") / "single_face.mp4", iris / 13, 40).values()
+@pytest.mark.parametrize("pace", Pace)
+def test_a_real_blink_counts_in_a_small_face(iris, pace):
+    assert "blink" in _signs(folder("face-clips") / "single_face.mp4", iris / 13, pace, 40).values()
 
 
 @pytest.mark.parametrize("iris", [22, 28, 42])
-def test_real_blinks_and_glances_count_in_a_small_eye_with_no_face_around_it(iris):
-    signs = list(_signs(folder("eye-clips") / "eye.mp4", iris / 230).values())
+@pytest.mark.parametrize("pace", [Pace.EVERY_FRAME, Pace.WATCHING])
+def test_real_blinks_and_glances_count_in_a_small_eye_with_no_face_around_it(iris, pace):
+    signs = list(_signs(folder("eye-clips") / "eye.mp4", iris / 230, pace).values())
     assert signs.count("blink") == 2 and "glance" in signs
 
 

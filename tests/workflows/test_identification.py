@@ -8,12 +8,14 @@ import pytest
 from iris_desktop.capture.source import SourceError
 from iris_desktop.gallery.records import GalleryError
 from iris_desktop.matching.threshold import MAX_ATTEMPTS
+from iris_desktop.pipeline.analysis import Pace
 from iris_desktop.pipeline.view import view_still
 from iris_desktop.synthetic.acting import cooperating
 from iris_desktop.synthetic.anatomy import Pose
 from iris_desktop.synthetic.face import Stance, film
 from iris_desktop.workflows import attempts
 from iris_desktop.workflows.expiry import renew
+from iris_desktop.workflows.identification import Identification
 from iris_desktop.workflows.outcome import Decision, identify_still
 from iris_desktop.workflows.people import delete_people
 from tests.attacks import ATTACKS
@@ -38,7 +40,7 @@ def test_a_glance_is_a_sign_of_life_too(gallery_cache):
 def test_a_stranger_is_refused_and_attempts_are_capped(gallery_cache, monkeypatch):
     enrolled(gallery_cache, 1)
     monkeypatch.setattr(attempts, "SLOW_PACE", 0.05)
-    monkeypatch.setattr("iris_desktop.pipeline.analysis.READING_PACE", 0.05)
+    monkeypatch.setattr(Identification, "pace", Pace.EVERY_FRAME)
     searches, search = [], gallery_cache.search
     monkeypatch.setattr(gallery_cache, "search", lambda probes: searches.append(probes) or search(probes))
     last = Script(gallery_cache).play(visit(2, 5))[-1].decision
