@@ -34,9 +34,11 @@ analysis = Analysis(
     module_collection_mode={"iris_desktop.benchmarks.mediapipe_timer": "py"},
 )
 if sys.platform == "linux":
-    # The system's own libraries match its graphics drivers and fonts; the .deb declares them.
+    # The system's own libraries match its graphics drivers and fonts; the .deb declares them. Python's stays.
     analysis.binaries = [
-        entry for entry in analysis.binaries if not entry[1].startswith(("/lib/", "/usr/lib/x", "/usr/lib/a"))
+        (name, origin, kind)
+        for name, origin, kind in analysis.binaries
+        if name.startswith("libpython") or not origin.startswith(("/lib/", "/usr/lib/x", "/usr/lib/a"))
     ]
 
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="iris-desktop", hide_console="hide-early")

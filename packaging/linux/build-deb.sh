@@ -24,8 +24,8 @@ Section: utils
 Priority: optional
 Installed-Size: $(du -sk "$root" | cut -f1)
 Depends: libc6 (>= $(getconf GNU_LIBC_VERSION | cut -d' ' -f2)), libstdc++6, zlib1g, libsqlite3-0, libssl3, libffi8,
- libbz2-1.0, liblzma5, libexpat1, libuuid1, libgl1, libegl1, libglib2.0-0, libdbus-1-3, libfontconfig1, libxkbcommon0,
- libxcb-cursor0, libxcb-icccm4, libxcb-keysyms1, libxcb-shape0, libxkbcommon-x11-0, fonts-dejavu-core
+ libbz2-1.0, liblzma5, libzstd1, libexpat1, libuuid1, libgl1, libegl1, libglib2.0-0, libdbus-1-3, libfontconfig1,
+ libxkbcommon0, libxcb-cursor0, libxcb-icccm4, libxcb-keysyms1, libxcb-shape0, libxkbcommon-x11-0, fonts-dejavu-core
 Description: iris recognition through an ordinary USB camera
  Enrols people into an encrypted gallery and identifies them live.
 CONTROL
