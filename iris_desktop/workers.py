@@ -23,6 +23,7 @@ from iris_desktop.parallel import in_order, worker_count
 
 MIN_FILES = 50  # for each process; fewer are read on threads in the time that it takes to start
 AHEAD = 32  # jobs for each process, which keep it busy while their reader writes to a gallery
+NICENESS = 5  # so that a busy reader, whose work cannot be shared out, gets a whole core
 
 _pool = ContextVar[ProcessPoolExecutor | None]("pool", default=None)
 
@@ -44,6 +45,8 @@ def _end_with_parent() -> None:
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process, and the parent alone acts on it
     cv2.setNumThreads(1)
+    if hasattr(os, "nice"):  # not Windows
+        os.nice(NICENESS)
     Thread(target=_end_with_parent, daemon=True).start()
 
 
