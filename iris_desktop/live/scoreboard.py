@@ -8,7 +8,7 @@ from iris_desktop.arrays import Array
 from iris_desktop.gallery.records import GalleryError
 from iris_desktop.live.controls import Controls
 from iris_desktop.methods import wavelet_scan
-from iris_desktop.methods.catalogue import EYE_REGION, IRIS_CODE, WAVELET_SCAN
+from iris_desktop.methods.catalogue import COLOUR_PDF, EYE_REGION, IRIS_CODE, WAVELET_SCAN
 from iris_desktop.pipeline.analysis import Analysis
 from iris_desktop.workflows.gallery_cache import GalleryCache
 from iris_desktop.workflows.latest import Latest
@@ -86,14 +86,17 @@ class Scoreboard:
         """Runs on the searcher."""
         self._ranker = self._ranker or Ranker(cache, self._trainer)
         eyes = analysis.view.subject
-        verdict = self._ranker.search(eyes)
+        face = analysis.view.face
+        by_region_alone = bool(face) and not any(eye.iris for eye in face)  # an unreadable iris ranks at random
+        verdict = cache.search(face) if by_region_alone else self._ranker.search(eyes)
         try:
             rankings = self._ranker.rank(eyes, verdict=verdict, by_network=method == WAVELET_SCAN.name)
         except GalleryError:  # the gallery's own thread reports it
             return None
-        if not any(eye.codes.iris for eye in eyes):  # an unreadable iris ranks at random
+        if not any(eye.iris for eye in face):
             verdict = replace(verdict, iris_ranking={})
-            method = EYE_REGION.name if method == IRIS_CODE.name and rankings[EYE_REGION.name] else method
+            if method == IRIS_CODE.name:
+                method = EYE_REGION.name if rankings[EYE_REGION.name] else COLOUR_PDF.name
         best = [(person, self._ranker.colour_samples(person)) for person, _ in rankings[method][:TOP]]
         return _Ranked(
             tracks=analysis.tracks,

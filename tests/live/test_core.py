@@ -51,6 +51,14 @@ def test_a_delayed_ranking_never_shows_someone_deleted_meanwhile(gallery_cache):
     assert [person for person, _ in script.play([photo(1)] * 4)[-1].scores.rankings["iris-code"]] == [kept]
 
 
+def test_at_a_desk_the_panels_follow_the_eye_region_and_search_no_iris(gallery_cache):
+    person, script = enrolled(gallery_cache, 1), Script(gallery_cache, scores=True, paused=True)
+    enrolled(gallery_cache, 2)
+    scores = script.play([photo(1, radius=DESK_RADIUS)] * 6)[-1].scores
+    assert scores.rankings["iris-code"] == []
+    assert scores.rankings["eye-region"][0][0] == person and scores.colours[0].key == person.id
+
+
 def _carried(states):
     return [state.analysis.view.carried for state in states]
 
