@@ -72,7 +72,9 @@ def test_commands_give_the_same_results_on_processes_as_on_threads(people, tmp_p
         capsys.readouterr()
         main(["enroll", "--from-folder", str(people), "--gallery", str(out), "--json"])
         lines = [json.loads(line) | {"id": None} for line in capsys.readouterr().out.splitlines()]
-        return np.load(out / "pairs.npz")["distance"].tobytes(), (out / "report.json").read_text(), lines
+        main(["segment", str(people), "--out", str(out / "masks"), "--json"])
+        segmented = capsys.readouterr().out, {path.name: path.read_bytes() for path in (out / "masks").iterdir()}
+        return np.load(out / "pairs.npz")["distance"].tobytes(), (out / "report.json").read_text(), lines, segmented
 
     on_threads = results(tmp_path / "threads")
     monkeypatch.setattr(workers, "MIN_FILES", 1)

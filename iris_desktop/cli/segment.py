@@ -1,7 +1,10 @@
 """iris-desktop segment"""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from iris_desktop.capture.pictures import all_files, is_video
@@ -18,6 +21,8 @@ from iris_desktop.errors import IrisError
 from iris_desktop.messages import explain
 from iris_desktop.pipeline.analysis import analyses
 from iris_desktop.pipeline.view import View
+from iris_desktop.progress import Progress, silently
+from iris_desktop.workers import processes_for
 
 
 def _describe_eye(eye: dict[str, Any]) -> str:
@@ -50,28 +55,47 @@ def _check(arguments: Namespace) -> None:
         mask_scores.check_table(arguments.csv)
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Job:
+    """What to do with each file. It can be sent to a worker process."""
+
+    operator_only: bool
+    field_of_view: float
+    references: References | None
+    out: Path | None
+    stems: Mapping[str, str]  # of each file's exports
+    iso: bool
+
+    def records(self, file: str, progress: Progress = silently) -> Iterator[dict[str, Any]]:
+        for analysis in analyses(file, progress, self.operator_only):
+            view, frame = analysis.view, analysis.frame.index if is_video(file) else None
+            eyes = [eye_record(one, view.picture.shape, analysis.is_live(one), self.field_of_view) for one in view.eyes]
+            record: dict[str, Any] = {"file": file, **analysis.frame.place, "eyes": eyes}
+            if self.references:
+                record |= _scores(view, self.references, file, frame)
+            if self.out:
+                export(Annotation.of(view), self.out, frame_stem(self.stems[file], frame), record, self.iso)
+            yield record
+
+
 def run(arguments: Namespace, console: Console) -> None:
     _check(arguments)
     files = all_files(arguments.paths)
-    stems, references = output_stems(files), masks_in(arguments.reference, files, arguments.iris_class)
-    field_of_view = arguments.field_of_view or FIELD_OF_VIEW
-
-    def records(file: str) -> Iterator[dict[str, Any]]:
-        for analysis in analyses(file, console.progress, arguments.operator):
-            view, frame = analysis.view, analysis.frame.index if is_video(file) else None
-            eyes = [eye_record(one, view.picture.shape, analysis.is_live(one), field_of_view) for one in view.eyes]
-            record: dict[str, Any] = {"file": file, **analysis.frame.place, "eyes": eyes}
-            if references:
-                record |= _scores(view, references, file, frame)
-            if arguments.out:
-                export(Annotation.of(view), arguments.out, frame_stem(stems[file], frame), record, arguments.iso)
-            yield record
-
+    references = masks_in(arguments.reference, files, arguments.iris_class)
+    job = _Job(
+        operator_only=arguments.operator,
+        field_of_view=arguments.field_of_view or FIELD_OF_VIEW,
+        references=references,
+        out=arguments.out,
+        stems=output_stems(files) if arguments.out else {},
+        iso=arguments.iso,
+    )
     scored = []
-    for _, record in each_result(files, records, console):
-        console.say(record, _describe(record))
-        if record.get("iou") is not None:
-            scored.append({column: record[column] for column in mask_scores.COLUMNS})
+    with processes_for(len(files)):
+        for _, record in each_result(files, partial(job.records, progress=console.progress), console, job.records):
+            console.say(record, _describe(record))
+            if record.get("iou") is not None:
+                scored.append({column: record[column] for column in mask_scores.COLUMNS})
     if scored:
         means, lowest = mask_scores.describe_scores(mask_scores.mean_scores(scored)), min(row["iou"] for row in scored)
         console.note(f"Mean {means} over {len(scored)} references; the lowest IoU is {lowest:.3f}.")
