@@ -62,7 +62,7 @@ class SettingsPage(QWidget):
         self.days.valueChanged.connect(self._type_days)
         form = QFormLayout()
         form.addRow("Strictness", self._choice("Strictness", LEVELS, "strictness"))
-        form.addRow("", label("The modelled chance that a stranger's visit gets any name.", "muted", wrap=True))
+        form.addRow("", label("A stranger's modelled chance of a name from each matcher.", "muted", wrap=True))
         form.addRow("Theme", self._choice("Theme", THEMES, "theme"))
         form.addRow("Lens", self._choice("Lens position", LENS_POSITIONS, "lens"))
         form.addRow("", self._switch("Beep at each result", "sounds"))
