@@ -97,7 +97,7 @@ class Descriptor(nn.Module):
 def evidence(probes: Tensor, templates: Tensor) -> Tensor:
     """`methods.eye_region.cell_evidence`, summed, for all pairs and with gradients."""
     reach, count = CELL + 2 * SHIFT, len(probes)
-    padded = functional.pad(probes.to(torch.bfloat16), (SHIFT,) * 4)
+    padded = functional.pad(probes, (SHIFT,) * 4)
     rows = torch.stack([padded[:, :, top : top + reach] for top in range(0, ROWS, CELL)], 1)
     reaches = torch.stack([rows[..., left : left + reach] for left in range(0, COLUMNS, CELL)], 2).flatten(1, 3)
     cells = templates.unflatten(2, (-1, CELL)).unflatten(4, (-1, CELL)).permute(2, 4, 0, 1, 3, 5).flatten(0, 2)

@@ -43,7 +43,7 @@ def test_the_descriptor_is_trained_through_the_products_own_comparison():
     ]
     planes = [eye_region._by_place(eye_region._unpacked(code.record)[0][0]) for code in codes]
     probe, template = (
-        torch.tensor(np.dstack([plane, np.full(plane.shape[:2], extra)])).permute(2, 0, 1)[None].bfloat16()
+        torch.tensor(np.dstack([plane, np.full(plane.shape[:2], extra)])).permute(2, 0, 1)[None].float()
         for plane, extra in zip(planes, (-eye_region.DISAGREEMENT, 1), strict=True)
     )
     assert evidence(probe, template).item() == pytest.approx(
