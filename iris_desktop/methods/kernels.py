@@ -70,7 +70,19 @@ def _compile() -> None:
             return numba.int64(numba.uint64), lambda _target, builder, _signature, words: builder.ctpop(words[0])
 
         overload(_ones)(lambda words: lambda words: count(words))
-        _compiled.update({loop: numba.guvectorize(*signature)(loop) for loop, signature in _SIGNATURES.items()})
+        exact = _vectorised(_sector_lead)
+        # Packing neighbouring words into one instruction nearly halves the skim's time. Numba leaves that off, as it
+        # once compiled some code wrongly; so it is kept to the skim, which picks candidates and scores nobody.
+        usual, numba.config.SLP_VECTORIZE = numba.config.SLP_VECTORIZE, 1
+        try:
+            rough = _vectorised(_best_lead)
+        finally:
+            numba.config.SLP_VECTORIZE = usual
+        _compiled.update({_sector_lead: exact, _best_lead: rough})
+
+
+def _vectorised(loop: Callable[..., None]) -> Callable[..., Array]:
+    return numba.guvectorize(*_SIGNATURES[loop])(loop)
 
 
 def sector_leads(bits: Array, mask: Array, other_bits: Array, other_mask: Array) -> Array:
