@@ -85,15 +85,14 @@ class Scoreboard:
     def _rank(self, analysis: Analysis, cache: GalleryCache, edition: int, method: str) -> _Ranked | None:
         """Runs on the searcher."""
         self._ranker = self._ranker or Ranker(cache, self._trainer)
-        eyes = analysis.view.subject
-        face = analysis.view.face
-        by_region_alone = bool(face) and not any(eye.iris for eye in face)  # an unreadable iris ranks at random
-        verdict = cache.search(face) if by_region_alone else self._ranker.search(eyes)
+        eyes, face = analysis.view.subject, analysis.view.face
+        no_iris = not any(eye.iris for eye in face)  # an unreadable one ranks at random
+        verdict = cache.search(face) if face and no_iris else self._ranker.search(eyes)
         try:
             rankings = self._ranker.rank(eyes, verdict=verdict, by_network=method == WAVELET_SCAN.name)
         except GalleryError:  # the gallery's own thread reports it
             return None
-        if not any(eye.iris for eye in face):
+        if no_iris:
             verdict = replace(verdict, iris_ranking={})
             if method == IRIS_CODE.name:
                 method = EYE_REGION.name if rankings[EYE_REGION.name] else COLOUR_PDF.name
